@@ -1,0 +1,1 @@
+"""The functions and models that users get: thin fronts over reading, learning and exporting."""

@@ -1,0 +1,53 @@
+"""Measuring models and learners."""
+
+from collections.abc import Callable
+from inspect import signature
+from typing import Any
+
+from inducta.api.tables import Table, training_rows
+from inducta.api.trees import DecisionTree
+from inducta.data.matching import match_labelled
+from inducta.export.blocks import plain_text
+from inducta.export.scores import scores_blocks
+from inducta.model.evaluation import Scores
+from inducta.read.table import open_table
+from inducta.scoring.folds import FOLDS, cross_validated
+from inducta.scoring.scores import score
+
+
+class Evaluation(Scores):
+    """`accuracy`, `baseline`, `auc`, `recall`, and `confusion` in the order of `classes`."""
+
+    def __str__(self) -> str:
+        return plain_text(scores_blocks(self))
+
+    def __repr__(self) -> str:
+        return f"<Evaluation: accuracy {self.accuracy:.4f} {self.method}>"
+
+
+def evaluate(model: DecisionTree, table: Table, *, encoding: str | None = None) -> Evaluation:
+    """Score a model on a table that has its target. Rows are weighted as in training."""
+    tree, source = model.model, open_table(table, encoding)
+    data = match_labelled(source, tree.attributes, tree.used_columns, tree.target, tree.weight_name)
+    return Evaluation(**vars(score(tree, data, f"on {source.name}")))
+
+
+def cross_validate(
+    learner: Callable[..., DecisionTree],
+    table: Table,
+    target: str | None = None,
+    *,
+    folds: int = FOLDS,
+    seed: int = 0,
+    **options: Any,
+) -> Evaluation:
+    """Score a learner, such as `learn_tree`, on each fold after training on the others.
+
+    Folds keep the classes' shares, and do not depend on the order of the rows. The other options
+    are the learner's.
+    """
+    reading = signature(training_rows).parameters.keys() & options.keys()
+    data = training_rows(table, target, **{name: options[name] for name in reading})
+    options |= {"target": data.target.attribute.name, "seed": seed}
+    scores = cross_validated(lambda fold: learner(fold, **options).model, data, folds, seed)
+    return Evaluation(**vars(scores))

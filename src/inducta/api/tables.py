@@ -1,0 +1,48 @@
+"""Reading tables."""
+
+import os
+from collections.abc import Iterable
+from typing import Any, TypeAlias
+
+import polars as pl
+
+from inducta.data.dataset import Dataset
+from inducta.data.roles import Roles, prepare
+from inducta.data.text import infer_types
+from inducta.read.table import open_table
+
+# A polars or pandas frame, an Arrow table, or the path of a file.
+Table: TypeAlias = Any
+Names: TypeAlias = str | Iterable[str]
+
+
+def read_table(path: str | os.PathLike[str], *, encoding: str | None = None) -> pl.DataFrame:
+    """Read CSV, TSV, Parquet, Excel, ARFF or C4.5 files, gzipped or not; "-" is standard input.
+
+    The dialect, the encoding and each column's type are worked out from the file.
+    """
+    return infer_types(open_table(path, encoding)).frame
+
+
+def training_rows(
+    table: Table,
+    target: str | None = None,
+    *,
+    ignore: Names = (),
+    categorical: Names = (),
+    use: Names = (),
+    weight: str | None = None,
+    weight_kind: str = "auto",
+    encoding: str | None = None,
+    threads: int | None = None,
+) -> Dataset:
+    """A table, encoded for learning. One that already is, such as a fold, passes through."""
+    if isinstance(table, Dataset):
+        return table
+    roles = Roles(target, names(ignore), names(categorical), names(use), weight, weight_kind)
+    return prepare(open_table(table, encoding), roles, threads)
+
+
+def names(given: Names) -> tuple[str, ...]:
+    """One name or several, as a tuple. A string is one name, not a series of letters."""
+    return (given,) if isinstance(given, str) else tuple(given)

@@ -1,0 +1,214 @@
+"""Decision trees."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+
+from inducta.api.steps import Steps
+from inducta.api.tables import Names, Table, names, training_rows
+from inducta.core.arrays import Array, frozen
+from inducta.core.errors import counted
+from inducta.data.dataset import Column, Dataset
+from inducta.data.matching import match_columns, match_labelled
+from inducta.data.source import Source
+from inducta.export.files import write_whole
+from inducta.export.tree_text import tree_text
+from inducta.learn.tree.build import build_tree
+from inducta.learn.tree.settings import Algorithm, Criterion, Discretisation, Pruning, settle
+from inducta.model.tree import Tree
+from inducta.read.files import read_bytes
+from inducta.read.table import open_table
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class DecisionTree:
+    """A learned tree. `print` shows it; `steps` has the working, if it was asked for."""
+
+    model: Tree
+    steps: Steps | None = None
+
+    @property
+    def target(self) -> str:
+        """The name of the column that the tree predicts."""
+        return self.model.target.name
+
+    @cached_property
+    def classes(self) -> Array:
+        """The classes, in the order of the columns of `predict_proba`."""
+        values = self.model.target.categories
+        return frozen(np.array(values, object if isinstance(values[0], str) else None))
+
+    @property
+    def n_leaves(self) -> int:
+        """The number of leaves."""
+        return self.model.n_leaves
+
+    @property
+    def n_nodes(self) -> int:
+        """The number of splits and leaves together."""
+        return len(self.model.splits.nodes)
+
+    @cached_property
+    def columns(self) -> tuple[str, ...]:
+        """The columns that the tree tests, which a table must have to be predicted."""
+        return tuple(self.model.attributes[at].name for at in self.model.used_columns)
+
+    def predict(
+        self, table: Table, *, encoding: str | None = None, threads: int | None = None
+    ) -> Array:
+        """Each row's class. Columns are found by name, and read with the training types."""
+        leaves = self.leaves(table, encoding=encoding, threads=threads)
+        return self.classes.take(self.model.labels.take(leaves))
+
+    def predict_proba(
+        self, table: Table, *, encoding: str | None = None, threads: int | None = None
+    ) -> Array:
+        """Each class's share of the training rows in each row's leaf."""
+        leaves = self.leaves(table, encoding=encoding, threads=threads)
+        return self.model.probabilities.take(leaves, axis=0)
+
+    def leaves(
+        self, table: Table, *, encoding: str | None = None, threads: int | None = None
+    ) -> Array:
+        """The number of the leaf in which each row ends."""
+        source = table if isinstance(table, Source) else open_table(table, encoding, self.columns)
+        used = {at: self.model.attributes[at] for at in self.model.used_columns}
+        return self.model.leaves(match_columns(source, used, threads), source.frame.height, threads)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model as JSON, which `inducta.load` reads."""
+        from inducta.model.stored import to_json
+
+        write_whole(path, to_json(self.model))
+
+    def __str__(self) -> str:
+        return tree_text(self.model)
+
+    def __repr__(self) -> str:
+        leaves = counted(self.n_leaves, "leaf", "leaves")
+        return f"<DecisionTree for {self.target!r}: {leaves}, by {self.model.algorithm}>"
+
+
+def load(path: str | os.PathLike[str]) -> DecisionTree:
+    """Read a saved model. The file is only data, and is checked before it is used."""
+    from inducta.model.stored import from_json
+
+    return DecisionTree(from_json(read_bytes(path), str(path)))
+
+
+def learn_tree(
+    table: Table,
+    target: str | None = None,
+    *,
+    algorithm: Algorithm = "auto",
+    criterion: Criterion | None = None,
+    max_depth: int | None = None,
+    max_leaves: int | None = None,
+    min_leaf: int | None = None,
+    min_gain: float | None = None,
+    significance: float | None = None,
+    prune: Pruning | None = None,
+    confidence: float | None = None,
+    alpha: float | None = None,
+    validation: Table | None = None,
+    discretise: Discretisation | None = None,
+    bins: int | None = None,
+    cuts: Mapping[str, Sequence[Any]] | None = None,
+    order: Names = (),
+    split: str | Sequence[str | Sequence[Any]] = (),
+    balance: bool = False,
+    ignore: Names = (),
+    categorical: Names = (),
+    use: Names = (),
+    weight: str | None = None,
+    weight_kind: Literal["auto", "counts", "relative"] = "auto",
+    encoding: str | None = None,
+    steps: bool = False,
+    seed: int = 0,
+    threads: int | None = None,
+) -> DecisionTree:
+    """Learn a decision tree. An option left as None takes the algorithm's own value.
+
+    Args:
+        table: A polars or pandas frame, an Arrow table, or the path of a file.
+        target: The column to predict. By default, the last.
+        algorithm: The method. `auto` gives a pruned tree of two-way splits.
+        criterion: How splits are compared.
+        max_depth: The most tests on the way to a leaf.
+        max_leaves: The most leaves. The best splits are made first.
+        min_leaf: The fewest rows in a leaf. In `c45`, two branches must have this many.
+        min_gain: The least fall in entropy or Gini index for which a node is split.
+        significance: Split only where a chi-squared test gives a p-value of at most this.
+        prune: How the grown tree is cut back.
+        confidence: For pruning by error estimate, 0.25 by default. Less prunes more.
+        alpha: For cost-complexity pruning, the error rate that a leaf must save. By default,
+            cross-validation chooses it.
+        validation: A table to prune on. With `prune="validation"` alone, a third is held back.
+        discretise: How `id3` and `cls` cut numbers into intervals.
+        bins: The number of intervals of equal width or frequency, 5 by default.
+        cuts: Your own cut points for `id3` and `cls`, by column.
+        order: The columns that `cls` tests first. The others follow in the table's order.
+        split: Splits fixed by hand: "Wind" for the root, "Weak/Outlook" below its branch Weak,
+            with `*` for any branch. A tuple may stand for the parts.
+        balance: Give each class the same total weight.
+        ignore: Columns to leave out.
+        categorical: Columns of numbers to treat as categories.
+        use: Columns to keep, though they seem only to name the rows.
+        weight: A column of rows' weights.
+        weight_kind: Whether a weight of 3 counts as three rows, or is only relative to others.
+        encoding: A file's encoding, if the guess is wrong.
+        steps: Keep the working, in the model's `steps`.
+        seed: Decides which rows are held back, where some are.
+        threads: The most threads to use. By default, one for each core.
+    """
+    settings = settle(
+        algorithm,
+        criterion=criterion,
+        max_depth=max_depth,
+        max_leaves=max_leaves,
+        min_leaf=min_leaf,
+        min_gain=min_gain,
+        significance=significance,
+        prune=prune,
+        confidence=confidence,
+        alpha=alpha,
+        validation=validation,
+        discretise=discretise,
+        bins=bins,
+        cuts=cuts or None,
+        order=names(order),
+        split=(split,) if isinstance(split, str) else tuple(split),
+        balance=balance,
+        steps=steps,
+        seed=seed,
+        threads=threads,
+    )
+    data = training_rows(
+        table,
+        target,
+        ignore=ignore,
+        categorical=categorical,
+        use=use,
+        weight=weight,
+        weight_kind=weight_kind,
+        encoding=encoding,
+        threads=threads,
+    )
+    held = None if validation is None else validation_rows(validation, data, encoding)
+    tree, working = build_tree(data, settings, held)
+    return DecisionTree(tree, working and Steps(working))
+
+
+def validation_rows(table: Table, data: Dataset, encoding: str | None) -> Dataset:
+    """A table to prune on, encoded as the training rows are."""
+    if isinstance(table, Dataset):
+        return table
+    every, target = range(len(data.columns)), data.target.attribute
+    held = match_labelled(open_table(table, encoding), data.attributes, every, target, data.weight_name)
+    # A class that training never saw is wrong in every tree, and so says nothing about pruning.
+    held = held.take(np.flatnonzero(held.labels < data.n_classes))
+    return replace(held, target=Column(target, held.labels))

@@ -1,0 +1,1 @@
+"""Errors, limits, the kernel decorator, threads and events."""

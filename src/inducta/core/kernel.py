@@ -1,0 +1,131 @@
+"""Kernels: hot loops that start as plain Python, and are compiled once there is enough work.
+
+A kernel allocates nothing, and is always called with the same types, so it compiles once.
+"""
+
+import hashlib
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextvars import copy_context
+from pathlib import Path
+from types import FunctionType
+from typing import Any, Generic, ParamSpec, TypeVar
+
+from inducta.core.events import status
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# In units of about a microsecond of plain Python: roughly what it takes to load Numba.
+PLAIN_BUDGET = 600_000
+
+# Without reference counts, passing an array to a helper is free, and compiling is much quicker.
+_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+
+
+class _Process:
+    """What all kernels in this process share."""
+
+    budget: float = PLAIN_BUDGET
+    announced = False
+    lock = threading.Lock()
+
+
+_helpers: set[Callable[..., Any]] = set()
+_registered: set[Callable[..., Any]] = set()
+
+
+def helper(function: Function) -> Function:
+    """Mark a plain function as one that kernels may call."""
+    _helpers.add(function)
+    return function
+
+
+class Kernel(Generic[Arguments, Result]):
+    """A loop with two ways to run. `loop.sized(work)(...)` calls whichever suits the work."""
+
+    def __init__(self, source: Callable[Arguments, Result]) -> None:
+        self.source = source
+        self.compiled: Any = None
+        self.__doc__ = source.__doc__
+
+    def sized(self, work: float) -> Callable[Arguments, Result]:
+        """The function to call for work that plain Python would do in `work` microseconds."""
+        _Process.budget -= work
+        if _Process.budget >= 0:
+            return self.source
+        return self.compiled or self._compile_and_run
+
+    def _compile_and_run(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        # LLVM does not return to Python for seconds at a time. On a thread of its own, it
+        # leaves the caller free to answer Ctrl-C.
+        done: Future[None] = Future()
+
+        def compile_once() -> None:
+            try:
+                with _Process.lock:
+                    self.compiled = self.compiled or _compile(self.source, args)
+                done.set_result(None)
+            except BaseException as error:
+                done.set_exception(error)
+
+        threading.Thread(target=copy_context().run, args=(compile_once,), daemon=True).start()
+        done.result()
+        result: Result = self.compiled(*args, **kwargs)
+        return result
+
+
+def kernel(source: Callable[Arguments, Result]) -> Kernel[Arguments, Result]:
+    """Make a function a kernel."""
+    return Kernel(source)
+
+
+def _compile(source: Any, args: tuple[Any, ...]) -> Any:
+    """Load a kernel from Numba's cache, or else compile it, for these arguments' types."""
+    import numba
+    from numba.core import event
+    from numba.extending import register_jitable
+
+    class Announcer(event.Listener):  # type: ignore[misc]
+        def on_start(self, _: object) -> None:
+            if not _Process.announced:
+                _Process.announced = True
+                status("Compiling the fast routines. This happens once, and takes some seconds.")
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    helpers, fingerprint = _dependencies(source)
+    for function in helpers - _registered:
+        register_jitable(**_OPTIONS)(function)
+        _registered.add(function)
+
+    # Numba's cache notices a change only in the kernel's own file, but it is filed by name.
+    named = FunctionType(source.__code__, source.__globals__)
+    named.__qualname__ = f"{source.__qualname__}_{fingerprint}"
+    signature = tuple(numba.typeof(argument) for argument in args)
+    with event.install_listener("numba:compile", Announcer()):
+        try:
+            return numba.njit([signature], cache=True, **_OPTIONS)(named)
+        except (RuntimeError, OSError):  # there is no folder, or no room, for the cache
+            return numba.njit([signature], **_OPTIONS)(named)
+
+
+def _dependencies(source: Any) -> tuple[set[Any], str]:
+    """The helpers that a kernel reaches, and a digest of their files and constants."""
+    helpers, constants, pending = set(), {repr(_OPTIONS)}, [source]
+    while pending:
+        function = pending.pop()
+        for name in function.__code__.co_names:
+            value = function.__globals__.get(name)
+            if isinstance(value, int | float):
+                constants.add(f"{name}={value}")
+            elif isinstance(value, FunctionType) and value in _helpers and value not in helpers:
+                helpers.add(value)
+                pending.append(value)
+    digest = hashlib.sha256(repr(sorted(constants)).encode())
+    for path in sorted({function.__code__.co_filename for function in helpers}):
+        digest.update(Path(path).read_bytes())
+    return helpers, digest.hexdigest()[:12]

@@ -1,0 +1,16 @@
+"""The stated limits. docs/limits.md lists them for users."""
+
+from inducta.core.errors import LimitError
+
+# A row number, a class and a rank share one 64-bit entry while a tree grows.
+MAX_ROWS = 67_000_000
+MAX_CLASSES = 2_000
+MAX_BRANCHES = 65_000
+MAX_NODES = 20_000_000
+MAX_STEPS = 200
+
+
+def check_limit(what: str, count: int, limit: int, advice: str) -> None:
+    """Raise a LimitError if there are more than `limit` of something."""
+    if count > limit:
+        raise LimitError(f"Too many {what}: {count:,}, and the limit is {limit:,}. {advice}")

@@ -1,0 +1,51 @@
+"""The thread pool on which kernels run."""
+
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+from typing import Self, TypeVar
+
+from inducta.core.errors import check_range
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# Below this many cells, handing work to another thread takes longer than doing it.
+WORTH_SHARING = 40_000
+
+
+def available_cores() -> int:
+    """The cores that this process may run on."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+class Workers:
+    """Threads for one job of about `cells` cells. None outlives it, so forking stays safe.
+
+    A long task checks `stopping` between kernel calls, so that an error or Ctrl-C ends it soon.
+    """
+
+    def __init__(self, threads: int | None, cells: int) -> None:
+        check_range("threads", threads, 1, whole=True)
+        self.count = (threads or available_cores()) if cells >= WORTH_SHARING else 1
+        self.stopping = False
+        self._pool = ThreadPoolExecutor(self.count, "inducta") if self.count > 1 else None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
+        self.stopping = True
+        if self._pool:
+            self._pool.shutdown(wait=error is None, cancel_futures=True)
+
+    def map(self, task: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+        """Run a task on each item, and give the results in the items' order."""
+        items = list(items)
+        if self._pool is None or len(items) < 2:
+            return [task(item) for item in items]
+        futures = [self._pool.submit(copy_context().run, task, item) for item in items]
+        return [future.result() for future in futures]

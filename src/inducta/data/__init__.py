@@ -1,0 +1,1 @@
+"""Tables in the encoded form that learners and models work on."""

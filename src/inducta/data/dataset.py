@@ -1,0 +1,92 @@
+"""Encoded columns, and the labelled rows that a learner is given."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from inducta.core.arrays import Array
+from inducta.data.schema import BLANK_CODE, BLANK_KEY, Attribute, Kind
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """A column's codes, or its numbers in their own type. Often a view of the user's frame."""
+
+    attribute: Attribute
+    values: Array
+
+    def keys(self, rows: slice | Array = slice(None), out: Array | None = None) -> Array:
+        """The keys of some rows, or of all."""
+        values = self.values[rows]
+        if self.attribute.ordered:
+            return self.attribute.keys(values, out)
+        keys = np.empty(len(values), np.int64) if out is None else out
+        keys[:] = values
+        return keys
+
+    def known(self) -> Array:
+        """Which rows are not blank."""
+        known: Array
+        if self.attribute.kind is Kind.CATEGORY:
+            known = self.values != BLANK_CODE
+        elif self.attribute.kind is Kind.INTEGER:
+            known = self.values != BLANK_KEY
+        else:
+            known = ~np.isnan(self.values)
+        return known
+
+    def take(self, rows: Array) -> "Column":
+        """The same column, with only these rows."""
+        return Column(self.attribute, self.values[rows])
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Rows to learn from or to score. No target is blank, and no weight is zero."""
+
+    columns: tuple[Column, ...]
+    target: Column
+    weights: Array | None = None
+    weight_name: str | None = None
+    # Whether a row of weight 3 stands for three rows, or only matters more than one of weight 1.
+    weights_count_rows: bool = True
+    # A column that was set aside because it names the rows. The steps use it to list them.
+    row_names: Column | None = None
+
+    def __len__(self) -> int:
+        return len(self.target.values)
+
+    @property
+    def attributes(self) -> tuple[Attribute, ...]:
+        """What is known about each column but the target."""
+        return tuple(column.attribute for column in self.columns)
+
+    @property
+    def labels(self) -> Array:
+        """Each row's class, as a code."""
+        return self.target.values
+
+    @property
+    def n_classes(self) -> int:
+        """The number of classes."""
+        return len(self.target.attribute.categories)
+
+    def class_totals(self) -> Array:
+        """Each class's rows, or its weight."""
+        return np.bincount(self.labels, self.weights, self.n_classes).astype(np.float64)
+
+    def take(self, rows: Array) -> "Dataset":
+        """The same columns, with only these rows."""
+        return replace(
+            self,
+            columns=tuple(column.take(rows) for column in self.columns),
+            target=self.target.take(rows),
+            weights=None if self.weights is None else self.weights[rows],
+            row_names=self.row_names and self.row_names.take(rows),
+        )
+
+    def arranged_as(self, attributes: Sequence[Attribute]) -> "Dataset":
+        """The same rows, with the columns in the order of these attributes."""
+        by_name = {column.attribute.name: column for column in self.columns}
+        return replace(self, columns=tuple(by_name[attribute.name] for attribute in attributes))

@@ -1,0 +1,167 @@
+"""New rows, read with the types and categories that a model was trained on."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from inducta.core.errors import InputError, counted, listing
+from inducta.core.events import notice
+from inducta.core.threads import Workers
+from inducta.data.dataset import Column, Dataset
+from inducta.data.encoding import factorise, numbers_of
+from inducta.data.roles import usable_rows, weights_of
+from inducta.data.schema import BLANK_CODE, UNSEEN_CODE, Attribute, Kind, Value, spell
+from inducta.data.source import Source
+from inducta.data.text import BLANK_WORDS, parse_dates, parse_numbers, tidy
+
+_NEEDED = ", and the model needs it"
+
+
+def match_columns(
+    source: Source, attributes: Mapping[int, Attribute], threads: int | None = None
+) -> dict[int, Column]:
+    """The source's columns of these names. A notice counts the values that are new."""
+    found = [(source.column(wanted.name, _NEEDED), wanted) for wanted in attributes.values()]
+    to_convert = sum(len(series) for series, _ in found if not series.dtype.is_numeric())
+    with Workers(threads, to_convert // 10) as workers:
+        columns = workers.map(lambda pair: match(*pair, source), found)
+    unseen = {
+        column.attribute.name: count
+        for column in columns
+        if not column.attribute.ordered
+        and (count := int(np.count_nonzero(column.values == UNSEEN_CODE)))
+    }
+    if unseen:
+        cells = counted(sum(unseen.values()), "cell holds", "cells hold")
+        notice(f"{cells} a value that training never saw, in {listing(list(unseen))}.")
+    return dict(zip(attributes, columns, strict=True))
+
+
+def match_labelled(
+    source: Source,
+    attributes: Sequence[Attribute],
+    needed: Sequence[int],
+    target: Attribute,
+    weight_name: str | None,
+) -> Dataset:
+    """Rows with their classes, to score or prune on. Columns that are not needed come back blank.
+
+    Classes that training never saw are added after the known ones.
+    """
+    cells = source.column(target.name, ", and it is the target")
+    values, codes = factorise(tidy(cells) if _hand_typed(cells, source) else cells)
+    known = _codes_for(values, target)
+    new = [value for value, code in zip(values, known, strict=True) if code == UNSEEN_CODE]
+    if new and not any(code >= 0 for code in known):
+        raise InputError(
+            f"The classes in {source.name}, {listing(new)}, are not the model's, "
+            f"{listing(target.categories)}."
+        )
+    if new:
+        notice(f"{source.name} has classes that training never saw: {listing(new)}.")
+    recoded = np.array([*known, BLANK_CODE], np.int32)
+    recoded[recoded == UNSEEN_CODE] = len(target.categories) + np.arange(len(new))
+    labels = Column(replace(target, categories=(*target.categories, *new)), recoded[codes])
+
+    weights = None
+    if weight_name is not None and weight_name in source.frame.columns:
+        weights = weights_of(match(source.column(weight_name), Attribute(weight_name, Kind.NUMBER), source))
+    matched = match_columns(source, {position: attributes[position] for position in needed})
+    columns = tuple(
+        matched.get(position) or _all_blank(attribute, len(cells))
+        for position, attribute in enumerate(attributes)
+    )
+    return usable_rows(Dataset(columns, labels, weights, weight_name), source.name)
+
+
+def match(series: pl.Series, attribute: Attribute, source: Source) -> Column:
+    """One column, encoded as the attribute is."""
+    if series.null_count() == len(series):
+        return _all_blank(attribute, len(series))
+    if series.dtype.is_nested() or series.dtype in (pl.Object, pl.Binary):
+        raise InputError(f"Column {series.name!r} of {source.name} holds {series.dtype} values.")
+    if attribute.ordered:
+        return Column(attribute, numbers_of(_ordered(series, attribute, source), attribute.kind))
+    values, codes = factorise(series)
+    if tuple(values) != attribute.categories:
+        codes = np.array([*_codes_for(values, attribute), BLANK_CODE], np.int32).take(codes)
+    return Column(attribute, codes)
+
+
+def key_of(attribute: Attribute, value: Any) -> int:
+    """The key of one value that a user gave in an option."""
+    series = pl.Series(attribute.name, [value])
+    return int(match(series, attribute, Source(series.to_frame(), "the options")).keys()[0])
+
+
+def _hand_typed(series: pl.Series, source: Source) -> bool:
+    return source.typed_by_hand and series.dtype == pl.String
+
+
+def _all_blank(attribute: Attribute, n_rows: int) -> Column:
+    if not attribute.ordered:
+        return Column(attribute, np.broadcast_to(np.int8(BLANK_CODE), n_rows))
+    blank = numbers_of(pl.Series([None], dtype=pl.Float64), _as_number(attribute.kind))
+    return Column(attribute, np.broadcast_to(blank, n_rows))
+
+
+def _as_number(kind: Kind) -> Kind:
+    return kind if kind is Kind.INTEGER else Kind.NUMBER
+
+
+def _ordered(series: pl.Series, attribute: Attribute, source: Source) -> pl.Series:
+    """The column as numbers or as dates, whichever the attribute holds."""
+    dates = attribute.kind in (Kind.DATE, Kind.DATETIME)
+    what = "dates" if dates else "numbers"
+    if series.dtype in (pl.String, pl.Categorical, pl.Enum):
+        cells = tidy(series.cast(pl.String))
+        parsed = parse_dates(cells) if dates else parse_numbers(cells, source.decimal_comma)
+        if len(parsed.strays) > parsed.values.count():
+            row = cells.index_of(parsed.strays[0]) or 0
+            raise InputError(
+                f"Column {series.name!r} should hold {what}, but row {row + 1:,} of {source.name} "
+                f"has {parsed.strays[0]!r}."
+            )
+        parsed.report(what)
+        return parsed.values
+    if dates != (series.dtype in (pl.Date, pl.Datetime)):
+        raise InputError(
+            f"Column {series.name!r} should hold {what}, but in {source.name} it is {series.dtype}."
+        )
+    return series
+
+
+def _codes_for(values: list[Value], attribute: Attribute) -> list[int]:
+    """Each value's code. One that is not a category as it stands may be one in another type."""
+    codes = [attribute.codes.get(value, UNSEEN_CODE) for value in values]
+    missed = [at for at, code in enumerate(codes) if code == UNSEEN_CODE]
+    if not missed:
+        return codes
+    known = attribute.categories
+    spelled = tidy(pl.Series([spell(values[at]) for at in missed], dtype=pl.String))
+    categories = tidy(pl.Series([spell(value) for value in known], dtype=pl.String))
+    readings, meanings = spelled, categories
+    types = {type(value) for value in (*known[:1], values[missed[0]])}
+    if bool in types:
+        readings, meanings = spelled.str.to_lowercase(), categories.str.to_lowercase()
+    elif types & {int, float} and known and not isinstance(known[0], str):
+        readings, meanings = parse_numbers(spelled, False).values, pl.Series(known)
+    elif types & {int, float}:
+        # Another reader has made numbers of the text, so 7 may be 007, if nothing else can be.
+        readings, meanings = pl.Series([values[at] for at in missed]), _sole_numbers(categories)
+    lookup = dict(zip(meanings.to_list(), range(len(known)), strict=True))
+    lookup.pop(None, None)
+    exact = dict(zip(categories.to_list(), range(len(known)), strict=True))
+    for at, text, reading in zip(missed, spelled.to_list(), readings.to_list(), strict=True):
+        blank = text is None or text in BLANK_WORDS
+        fallback = lookup.get(reading, BLANK_CODE if blank else UNSEEN_CODE)
+        codes[at] = fallback if text is None else exact.get(text, fallback)
+    return codes
+
+
+def _sole_numbers(categories: pl.Series) -> pl.Series:
+    numbers = categories.cast(pl.Float64, strict=False)
+    return numbers.set(numbers.is_duplicated(), None)

@@ -1,0 +1,188 @@
+"""Giving a table's columns their roles: target, weight, attribute, or set aside."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+
+from inducta.core.arrays import Array
+from inducta.core.errors import InputError, check_choice, counted, listing
+from inducta.core.events import notice
+from inducta.core.limits import MAX_CLASSES, check_limit
+from inducta.core.threads import Workers
+from inducta.data.dataset import Column, Dataset
+from inducta.data.encoding import encode, kind_of
+from inducta.data.schema import Kind
+from inducta.data.source import FILE_WEIGHTS, Source
+from inducta.data.text import infer_types
+
+# In fewer rows than this, words may well all differ by chance.
+_FEW_ROWS = 10
+_ID_LIKE = re.compile(
+    r"(?i:^$|^unnamed|^id[\W_]|^row ?(id|names?|num(ber)?)$"
+    r"|(^|[\W_])(id|uid|no|nr|num|number|idx|index|key|row|#)[\W_]*$"
+    r"|(customer|user|client|patient|order|record|case|account|employee|student)(id|no|number)$)"
+    r"|[a-z](ID|Id|No|Nr|Number|Key)$"
+)
+
+
+@dataclass(frozen=True)
+class Roles:
+    """What the user has said about the columns."""
+
+    target: str | None = None
+    ignore: Sequence[str] = ()
+    categorical: Sequence[str] = ()
+    use: Sequence[str] = ()
+    weight: str | None = None
+    weight_kind: str = "auto"
+
+
+def prepare(source: Source, roles: Roles, threads: int | None = None) -> Dataset:
+    """The rows and columns to learn from."""
+    check_choice("weight_kind", roles.weight_kind, ("auto", "counts", "relative"))
+    for name in (*roles.ignore, *roles.categorical, *roles.use):
+        source.column(name)
+    weight = roles.weight
+    if weight is None and FILE_WEIGHTS in source.frame.columns and FILE_WEIGHTS not in roles.ignore:
+        weight = FILE_WEIGHTS
+        notice(f"The rows are weighted as {source.name} says. To undo that: --ignore {weight}")
+    names = [name for name in source.frame.columns if name not in (*roles.ignore, weight)]
+    target = _target_name(source, roles, names, weight)
+    if source.frame.is_empty():
+        raise InputError(f"There are no rows in {source.name}, only the names of the columns.")
+
+    names.remove(target)
+    wanted = [*names, target] + ([] if weight is None else [source.column(weight).name])
+    categorical = {*roles.categorical, *source.categorical}
+    frame = pl.DataFrame([source.column(name) for name in wanted])
+    source = infer_types(replace(source, frame=frame), {*categorical, target})
+
+    labels = _labels(source.column(target), target in categorical)
+    columns, row_names = _attributes(source, names, categorical, {*roles.use, *roles.categorical}, threads)
+    data = Dataset(columns, labels, row_names=row_names)
+    if weight is not None:
+        data = _weighted(data, source.column(weight), roles.weight_kind)
+    return usable_rows(data, source.name)
+
+
+def usable_rows(data: Dataset, name: str) -> Dataset:
+    """Only the rows that have a class and some weight."""
+    usable = data.target.known()
+    if not usable.any():
+        raise InputError(f"The target, {data.target.attribute.name!r}, is blank in all of {name}.")
+    if blank := len(data) - int(np.count_nonzero(usable)):
+        notice(f"Left out {counted(blank, 'row')} of {name} where the target is blank.")
+    if data.weights is not None:
+        usable &= data.weights > 0
+        if not usable.any():
+            raise InputError(f"All the weights in {name} are zero.")
+    return data if usable.all() else data.take(np.flatnonzero(usable))
+
+
+def weights_of(column: Column) -> Array:
+    """A column's numbers, checked for use as weights."""
+    weights = column.values.astype(np.float64)
+    bad = np.flatnonzero(~(column.known() & np.isfinite(weights) & (weights >= 0)))
+    if len(bad):
+        value = weights[bad[0]] if column.known()[bad[0]] else "a blank"
+        raise InputError(
+            f"Weights must be finite and not negative, but row {bad[0] + 1:,} of "
+            f"{column.attribute.name!r} has {value}."
+        )
+    return weights
+
+
+def look_like_counts(weights: Array) -> bool:
+    """Whether weights say how often each row occurred. A survey's are whole too, but far larger."""
+    return bool((weights == np.floor(weights)).all() and ((weights > 0) & (weights < 100)).any())
+
+
+def _target_name(source: Source, roles: Roles, names: list[str], weight: str | None) -> str:
+    if roles.target is None:
+        if not names:
+            raise InputError(f"No column of {source.name} is left to be the target.")
+        notice(f"The target is the last column, {names[-1]!r}. Choose another with --target.")
+        return names[-1]
+    source.column(roles.target)
+    if roles.target not in names:
+        other = "the weight" if roles.target == weight else "ignored"
+        raise InputError(f"Column {roles.target!r} cannot be both the target and {other}.")
+    return roles.target
+
+
+def _labels(series: pl.Series, declared: bool) -> Column:
+    kind = kind_of(series)
+    if kind is None:
+        raise InputError(f"The target, {series.name!r}, holds {series.dtype} values, not classes.")
+    labels = encode(series, Kind.CATEGORY)
+    classes = labels.attribute.categories
+    if kind is not Kind.CATEGORY and not declared and len(classes) > 20:
+        fractional = any(isinstance(value, float) and value % 1 for value in classes)
+        if fractional or 5 * len(classes) > len(series):
+            raise InputError(
+                f"The target, {series.name!r}, has {len(classes):,} different values, and looks "
+                "like a quantity, not a class. Choose another with --target, or make each value a "
+                f"class with --categorical {series.name!r}."
+            )
+    advice = f"Is {series.name!r} the right target?"
+    check_limit("classes", len(classes), MAX_CLASSES, advice)
+    return labels
+
+
+def _attributes(
+    source: Source, names: list[str], categorical: set[str], kept: set[str], threads: int | None
+) -> tuple[tuple[Column, ...], Column | None]:
+    """The columns to learn from, and the first of those that only name the rows."""
+
+    def encoded(name: str) -> Column | None:
+        series = source.column(name)
+        kind = kind_of(series)
+        return kind and encode(series, Kind.CATEGORY if name in categorical else kind)
+
+    texts = sum(source.column(name).dtype in (pl.String, pl.Categorical) for name in names)
+    with Workers(threads, texts * source.frame.height // 10) as workers:
+        columns = dict(zip(names, workers.map(encoded, names), strict=True))
+    if nested := [name for name, column in columns.items() if not column]:
+        notice(f"Set aside {listing(nested)}: only numbers, dates and categories can be used.")
+
+    usable, naming = [], []
+    for name, column in columns.items():
+        if column and name not in kept and _names_rows(column):
+            naming.append(column)
+            notice(f"Set aside {name!r}, which only names the rows. To keep it: --use {name!r}")
+        elif column:
+            usable.append(column)
+    if not any(column.known().any() for column in usable):
+        why = "the others are blank, ignored or only name the rows"
+        if not names:
+            why = "no other was found or left. Cells must be parted by commas, semicolons, tabs or |"
+        raise InputError(f"There is no column in {source.name} to learn from, but the target: {why}.")
+    return tuple(usable), naming[0] if naming else None
+
+
+def _names_rows(column: Column) -> bool:
+    """All-distinct text, or all-distinct whole numbers under a name such as `id`."""
+    attribute, n_rows = column.attribute, len(column.values)
+    id_like = _ID_LIKE.search(attribute.name)
+    if attribute.ordered:
+        if not id_like or attribute.kind not in (Kind.NUMBER, Kind.INTEGER):
+            return False
+    elif 2 * len(attribute.categories) < n_rows or (n_rows < _FEW_ROWS and not id_like):
+        return False
+    values = column.values[column.known()]
+    filled = len(values) > max(n_rows // 2, 2)
+    return bool(filled and (values == np.floor(values)).all()) and pl.Series(values).is_unique().all()
+
+
+def _weighted(data: Dataset, series: pl.Series, weight_kind: str) -> Dataset:
+    if not series.dtype.is_numeric():
+        raise InputError(f"The weights, in {series.name!r}, must be numbers.")
+    weights = weights_of(encode(series, Kind.NUMBER))
+    counts = look_like_counts(weights) if weight_kind == "auto" else weight_kind == "counts"
+    if weight_kind == "auto" and (weights == np.floor(weights)).all():
+        meaning, other = ("counts of rows", "relative") if counts else ("relative", "counts")
+        notice(f"The weights are taken as {meaning}. If they are not: --weight-kind {other}")
+    return replace(data, weights=weights, weight_name=series.name, weights_count_rows=counts)

@@ -1,0 +1,106 @@
+"""Writing files whole or not at all, and frames in the format that an extension names."""
+
+import gzip
+import io
+import os
+import secrets
+import shutil
+from collections.abc import Collection
+from pathlib import Path
+
+import polars as pl
+
+from inducta.core.errors import InputError
+from inducta.core.limits import check_limit
+
+FRAME_FORMATS = (".csv", ".tsv", ".csv.gz", ".tsv.gz", ".parquet", ".xlsx", ".json", ".jsonl")
+
+# What a spreadsheet would run: = and anything, or + - @ and then a name, a call or a reference.
+_FORMULA = r"^\s*(=.|[+\-@].*[\p{L}(|!])"
+
+
+def write_whole(path: str | os.PathLike[str], data: bytes) -> None:
+    """Replace a file in one step, so that a failure or Ctrl-C leaves it as it was."""
+    target = Path(path).expanduser()
+    try:
+        if target.exists() and not target.is_file():  # a pipe or a device cannot be replaced
+            target.write_bytes(data)
+            return
+        target = target.resolve()
+        partial = target.with_name(f".{secrets.token_hex(6)}.partial")
+        try:
+            partial.touch()
+            if target.exists():
+                shutil.copymode(target, partial)
+            partial.write_bytes(data)
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def format_of(path: Path, formats: Collection[str]) -> str:
+    """Which of these extensions a file has."""
+    for extension in formats:
+        if path.name.lower().endswith(extension):
+            return extension
+    raise InputError(f"The extension of {path} must be one of {', '.join(formats)}.")
+
+
+def frame_bytes(frame: pl.DataFrame, extension: str) -> bytes:
+    """A frame as the contents of a file, in which text stays text."""
+    file = io.BytesIO()
+    if extension == ".parquet":
+        frame.write_parquet(file)
+    elif extension == ".json":
+        frame.write_json(file)
+    elif extension == ".jsonl":
+        frame.write_ndjson(file)
+    elif extension == ".xlsx":
+        _write_excel(_flat(frame), file)
+    else:
+        separator = "\t" if extension.startswith(".tsv") else ","
+        header = _defused(pl.Series(frame.columns))
+        columns = [_defused(column).alias(name) for column, name in zip(_flat(frame), header, strict=True)]
+        pl.DataFrame(columns).write_csv(file, separator=separator)
+    return gzip.compress(file.getvalue(), 6, mtime=0) if extension.endswith(".gz") else file.getvalue()
+
+
+def _flat(frame: pl.DataFrame) -> pl.DataFrame:
+    """The frame, with text for what a cell of a sheet cannot hold."""
+
+    def flat(column: pl.Series) -> pl.Series:
+        if column.dtype.is_nested() or column.dtype in (pl.Binary, pl.Duration):
+            cells = [None if cell is None else str(cell) for cell in column.to_list()]
+            return pl.Series(column.name, cells, pl.String)
+        return column.cast(pl.String) if column.dtype in (pl.Enum, pl.Categorical) else column
+
+    return pl.DataFrame([flat(column) for column in frame])
+
+
+def _defused(column: pl.Series) -> pl.Series:
+    """An apostrophe before each would-be formula. Reading takes it off again."""
+    if column.dtype != pl.String:
+        return column
+    risky = column.str.contains(_FORMULA)
+    if not risky.any():
+        return column
+    risky &= column.str.strip_chars().cast(pl.Float64, strict=False).is_null()  # -1e5 is a number
+    return ("'" + column.str.strip_chars_start()).zip_with(risky.fill_null(False), column).alias(column.name)
+
+
+def _write_excel(frame: pl.DataFrame, file: io.BytesIO) -> None:
+    from xlsxwriter import Workbook
+
+    check_limit("rows for Excel", frame.height, 1_048_575, "Write CSV or Parquet.")
+    check_limit("columns for Excel", frame.width, 16_384, "Write CSV or Parquet.")
+    options = {"nan_inf_to_errors": True, "remove_timezone": True, "in_memory": True}
+    with Workbook(file, options | {"default_date_format": "yyyy-mm-dd hh:mm:ss"}) as book:
+        sheet = book.add_worksheet()
+        for position, column in enumerate(frame):
+            sheet.write_string(0, position, column.name)
+            write = sheet.write_string if column.dtype == pl.String else sheet.write
+            for row, cell in enumerate(column.to_list(), 1):
+                if cell is not None and write(row, position, cell):
+                    raise InputError(f"Row {row:,} of {column.name!r} is too long for Excel.")

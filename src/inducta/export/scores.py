@@ -1,0 +1,54 @@
+"""Scores, as text and as JSON."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from inducta.core.errors import counted
+from inducta.export.blocks import Block, Grid, Lines
+from inducta.export.wording import amount, percent, printable, value_text
+from inducta.model.evaluation import Scores
+
+# A matrix of more classes is too wide to read, so each class's worst confusion stands for its row.
+_WIDEST_MATRIX = 30
+
+
+def scores_blocks(scores: Scores) -> Iterator[Block]:
+    """Accuracy beside the baseline, and the confusion matrix with each class's recall."""
+    lines = [
+        f"Accuracy  {percent(scores.accuracy):>6}  {printable(scores.method)}"
+        f" ({counted(scores.rows, 'row')})",
+        f"Baseline  {percent(scores.baseline):>6}  by always answering {value_text(scores.majority)}",
+    ]
+    if scores.auc is not None:
+        lines.append(f"AUC       {scores.auc:>6.3f}")
+    yield Lines(lines)
+
+    confusion, names = scores.confusion, [value_text(value) for value in scores.classes]
+    shown = np.flatnonzero(confusion.any(axis=0) | confusion.any(axis=1)).tolist()
+    recalls = scores.recall
+    recall = [percent(recalls[value]) if value in recalls else "" for value in scores.classes]
+    if len(shown) <= _WIDEST_MATRIX:
+        rows = [[names[k], *map(amount, confusion[k, shown]), recall[k]] for k in shown]
+        yield Grid(["actual \\ predicted", *(names[k] for k in shown), "recall"], rows)
+        return
+    wrong = confusion * (1 - np.eye(len(names)))
+    worst = [names[line.argmax()] if line.any() else "" for line in wrong]
+    rows = [[names[k], worst[k], amount(confusion[k].sum()), recall[k]] for k in shown]
+    yield Grid(["actual", "most mistaken for", "rows", "recall"], rows, labels=2)
+
+
+def scores_record(scores: Scores | None) -> dict[str, Any]:
+    """The same figures for `--json`. All are null where nothing could be scored."""
+    recall = scores.recall if scores else {}
+    return {
+        "accuracy": scores and scores.accuracy,
+        "baseline": scores and scores.baseline,
+        "auc": scores and scores.auc,
+        "method": scores and scores.method,
+        "rows_scored": scores and scores.rows,
+        "classes": scores and scores.classes,
+        "confusion": scores and scores.confusion.tolist(),
+        "recall": scores and [recall.get(value) for value in scores.classes],
+    }

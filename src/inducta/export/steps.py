@@ -1,0 +1,175 @@
+"""A learner's working, in words and tables."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from inducta.core.errors import counted
+from inducta.core.limits import MAX_STEPS
+from inducta.export.blocks import Block, Grid, Heading, Lines
+from inducta.export.wording import amount, condition_text, printable, value_text
+from inducta.model.steps import (
+    AlphaStep,
+    Candidate,
+    Discretised,
+    NodeStep,
+    Outcome,
+    Path,
+    PruneStep,
+    Verdict,
+    Working,
+)
+
+_METHODS = {
+    "entropy": "by entropy",
+    "width": "into equal widths",
+    "frequency": "into equal frequencies",
+    "given": "as given",
+}
+_WHY_A_LEAF = {
+    Outcome.EMPTY: "No rows come here, so the leaf takes its parent's majority",
+    Outcome.PURE: "All the rows have one class",
+    Outcome.NO_SPLIT: "No attribute is left that can split these rows, so the majority decides",
+    Outcome.MAX_DEPTH: "The depth limit is reached, so the majority decides",
+    Outcome.MAX_LEAVES: "A split would pass the limit on leaves, so the majority decides",
+    Outcome.MIN_GAIN: "No gain reaches the least allowed, so the majority decides",
+    Outcome.NOT_SIGNIFICANT: "That is not significant, so the majority decides",
+}
+_VERDICTS = {
+    Verdict.KEEP: "keep",
+    Verdict.PRUNE: "make a leaf",
+    Verdict.RAISE: "raise its largest branch",
+    Verdict.BY_HAND: "keep: fixed by hand",
+}
+
+
+def working_blocks(working: Working) -> Iterator[Block]:
+    """Every step, as blocks."""
+    for _, run in groupby(working.steps, lambda step: (type(step), getattr(step, "measure", ""))):
+        steps = list(run)
+        if cuts := [step for step in steps if isinstance(step, Discretised)]:
+            yield from _discretised(cuts)
+        if decisions := [step for step in steps if isinstance(step, PruneStep)]:
+            yield from _pruning(decisions)
+        for step in steps:
+            if isinstance(step, NodeStep):
+                yield from _node(step, working)
+            elif isinstance(step, AlphaStep):
+                yield from _alpha(step)
+    if working.left_out:
+        more = counted(working.left_out, "more step was", "more steps were")
+        yield Lines([f"{more} left out: each stage shows its first {MAX_STEPS}."])
+
+
+def _place(path: Path) -> str:
+    return " and ".join(map(condition_text, path)) or "the root"
+
+
+def _discretised(steps: Sequence[Discretised]) -> Iterator[Block]:
+    yield Heading("Cutting numbers into intervals")
+    yield Lines(
+        [
+            f"{printable(step.attribute.name)}, {_METHODS[step.method]}: "
+            + (", ".join(map(value_text, step.cuts)) or "no cut")
+            for step in steps
+        ]
+    )
+
+
+def _node(step: NodeStep, working: Working) -> Iterator[Block]:
+    yield Heading(f"At {_place(step.path)}")
+    measure = "Gini" if working.criterion == "gini" else "Entropy"
+    # With many classes, only those that reach the node are worth a column.
+    shown = [k for k, count in enumerate(step.counts) if count or len(step.counts) <= 4]
+    classes = [value_text(working.target.categories[k]) for k in shown]
+    if step.rows:
+        tally = ", ".join(f"{name} {amount(step.counts[k])}" for name, k in zip(classes, shown, strict=True))
+        lines = [f"{counted(step.rows, 'row')}: {tally}"]
+        if step.row_names:
+            more = ", ..." if len(step.row_names) < step.rows else ""
+            lines.append(f"Rows: {', '.join(map(value_text, step.row_names))}{more}")
+        lines.append(f"{measure} = {_formula(step.counts, measure)} = {step.impurity:.4f}")
+        yield Lines(lines)
+    for candidate in step.candidates:
+        yield Grid(
+            ["", *classes, measure.lower()],
+            [
+                [
+                    condition_text(branch.condition),
+                    *(amount(branch.counts[k]) for k in shown),
+                    f"{branch.impurity:.4f}",
+                ]
+                for branch in candidate.branches
+            ],
+        )
+        yield Lines([f"  {line}" for line in _gain(candidate, step, working.criterion)])
+    yield Lines(_decision(step, working.criterion))
+
+
+def _formula(counts: Sequence[float], measure: str) -> str:
+    shares = [f"{amount(count)}/{amount(sum(counts))}" for count in counts if count]
+    if measure == "Gini":
+        return "1 - " + " - ".join(f"({share})^2" for share in shares)
+    return "-" + " - ".join(f"{share} log2 {share}" for share in shares)
+
+
+def _gain(candidate: Candidate, step: NodeStep, criterion: str) -> list[str]:
+    name, total = printable(candidate.attribute.name), amount(sum(step.counts))
+    parts = " + ".join(
+        f"{amount(sum(branch.counts))}/{total} * {branch.impurity:.4f}"
+        for branch in candidate.branches
+        if any(branch.counts)
+    )
+    penalty = f" - {candidate.penalty:.4f} (for the choice of threshold)" if candidate.penalty else ""
+    lines = [
+        f"Weighted sum = {parts} = {candidate.remainder:.4f}",
+        f"Gain({name}) = {step.impurity:.4f} - {candidate.remainder:.4f}{penalty}"
+        f" = {candidate.gain:.4f}",
+    ]
+    if criterion == "gain-ratio":
+        lines.append(
+            f"Gain ratio = {candidate.gain:.4f} / {candidate.split_information:.4f}"
+            f" (split information) = {candidate.gain_ratio:.4f}"
+        )
+    return lines
+
+
+def _decision(step: NodeStep, criterion: str) -> list[str]:
+    name, lines = printable(step.chosen.name) if step.chosen else "", []
+    if test := step.chi_squared:
+        freedom = counted(test.freedom, "degree of freedom", "degrees of freedom")
+        lines.append(f"Chi-squared({name}) = {test.statistic:.4f} on {freedom}: p = {test.p_value:.4f}")
+    if step.outcome in _WHY_A_LEAF:
+        return [*lines, f"{_WHY_A_LEAF[step.outcome]}: {value_text(step.majority)}."]
+    best = "the highest gain"
+    if criterion == "gain-ratio":
+        best = "the highest gain ratio among the gains that are at least average"
+    why = {
+        Outcome.BEST: f"which has {best}",
+        Outcome.NEXT_IN_ORDER: "the next in order that divides the rows",
+        Outcome.BY_HAND: "as fixed by hand",
+    }
+    return [*lines, f"Split on {name}, {why[step.outcome]}."]
+
+
+def _alpha(step: AlphaStep) -> Iterator[Block]:
+    yield Heading("Choosing the price of a leaf")
+    rows = [
+        [f"{alpha:.4g}", f"{leaves:,}", f"{rate:.4f}", "chosen" if alpha == step.alpha else ""]
+        for alpha, leaves, rate in step.table
+    ]
+    yield Grid(["alpha", "leaves", "cross-validated error", ""], rows, labels=0)
+    margin = f"one standard error ({step.standard_error:.4f})"
+    yield Lines([f"The smallest tree within {margin} of the least error is chosen."])
+
+
+def _pruning(steps: Sequence[PruneStep]) -> Iterator[Block]:
+    yield Heading(f"Pruning by {steps[0].measure}")
+    lines = []
+    for step in steps:
+        raised = "" if step.as_branch is None else f", as its largest branch {step.as_branch:.4f}"
+        lines += [
+            f"{printable(step.attribute.name)}, at {_place(step.path)}",
+            f"  as a leaf {step.as_leaf:.4f}, as it is {step.as_subtree:.4f}{raised}:"
+            f" {_VERDICTS[step.verdict]}",
+        ]
+    yield Lines(lines)

@@ -1,0 +1,142 @@
+"""Learning a tree, from start to finish: discretise, grow, prune."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from inducta.core.arrays import Array
+from inducta.core.errors import listing, not_found
+from inducta.core.events import notice
+from inducta.core.limits import MAX_ROWS, check_limit
+from inducta.data.dataset import Dataset
+from inducta.data.folds import split_folds
+from inducta.data.schema import Attribute
+from inducta.learn.tree import cost_complexity, discretise, pruning
+from inducta.learn.tree.by_hand import Plan
+from inducta.learn.tree.draft import Draft
+from inducta.learn.tree.error_pruning import prune_by_error
+from inducta.learn.tree.grower import Grower
+from inducta.learn.tree.recorder import Recorder
+from inducta.learn.tree.settings import Settings
+from inducta.model.steps import Discretised, Working
+from inducta.model.tree import Tree
+
+# Without validation rows of the user's, one row in this many is held back to prune on.
+VALIDATION_PARTS = 3
+
+
+def build_tree(
+    data: Dataset, settings: Settings, validation: Dataset | None = None
+) -> tuple[Tree, Working | None]:
+    """A tree, and its steps if they were asked for. `validation` has the same columns as `data`."""
+    check_limit("rows", len(data), MAX_ROWS, "Learn from a sample.")
+    if settings.order:
+        order = _column_order(data, settings)
+        data = data.arranged_as(order)
+        validation = validation and validation.arranged_as(order)
+    if settings.prune == "validation" and validation is None and len(data) > 1:
+        data, validation = next(split_folds(data, VALIDATION_PARTS, settings.seed))
+        notice(f"Held back {len(validation):,} rows to prune on, and grew on {len(data):,}.")
+
+    recorder = Recorder(data, settings) if settings.steps else None
+    builder = _Builder(settings, _class_weights(data, settings.balance))
+    draft = builder.prune(builder.grow(data, recorder), data, validation, recorder)
+    tree = draft.finished(data, builder.class_weights, settings.algorithm)
+    return tree, recorder.working() if recorder else None
+
+
+@dataclass(frozen=True)
+class _Builder:
+    settings: Settings
+    class_weights: Array
+
+    def grow(self, data: Dataset, recorder: Recorder | None = None) -> Draft:
+        weights = self._weights(data)
+        intervals = self._intervals(data, weights, recorder) if self.settings.discretise else {}
+        plan = Plan(self.settings.split, data.attributes) if self.settings.split else None
+        draft = Grower(data, weights, self.settings, intervals, plan, recorder).grow()
+        if plan:
+            plan.report_unapplied()
+        if recorder:
+            recorder.grown(draft)
+        return pruning.collapse(draft, recorder) if self.settings.collapse else draft
+
+    def prune(
+        self, draft: Draft, data: Dataset, validation: Dataset | None, recorder: Recorder | None
+    ) -> Draft:
+        settings = self.settings
+        if settings.prune == "error":
+            weights, raising = self._weights(data), settings.quinlan
+            return prune_by_error(draft, data, weights, settings.confidence, raising, recorder)
+        if settings.prune == "cost-complexity":
+            alpha = settings.alpha
+            if alpha is None:
+                choice = cost_complexity.choose_alpha(
+                    draft, data, self.class_weights, self.grow, settings.seed
+                )
+                alpha = choice.alpha
+                if recorder:
+                    recorder.add(choice)
+            return cost_complexity.prune_at(draft, alpha, recorder)
+        if validation is not None:
+            return pruning.reduced_error(draft, data, validation, self.class_weights, recorder)
+        return draft
+
+    def _weights(self, data: Dataset) -> Array | None:
+        """The weights to grow on. Limits and error estimates take their sum for a count of rows."""
+        weights = data.weights
+        if weights is not None and not data.weights_count_rows:
+            weights = weights / weights.mean()
+        if self.settings.balance:
+            weights = self.class_weights[data.labels] * (1.0 if weights is None else weights)
+        return weights
+
+    def _intervals(
+        self, data: Dataset, weights: Array | None, recorder: Recorder | None
+    ) -> dict[int, Array]:
+        settings, intervals, uncut = self.settings, {}, []
+        names = [attribute.name for attribute in data.attributes]
+        for name in settings.cuts:
+            if name not in names:
+                raise not_found(f"There is no usable column {name!r} to cut", name, names)
+        for position, column in enumerate(data.columns):
+            attribute, method = column.attribute, str(settings.discretise)
+            if attribute.name in settings.cuts:
+                cuts, method = discretise.at_points(column, settings.cuts[attribute.name]), "given"
+            elif not attribute.ordered:
+                continue
+            elif method == "entropy":
+                cuts = discretise.by_entropy(column, data.target, weights)
+                uncut += [] if len(cuts) else [attribute.name]
+            elif method == "width":
+                cuts = discretise.by_width(column, settings.bins)
+            else:
+                cuts = discretise.by_frequency(column, settings.bins, weights)
+            intervals[position] = cuts
+            if recorder:
+                values = tuple(map(attribute.value, cuts.tolist()))
+                recorder.add(Discretised(attribute, method, values))
+        if uncut:
+            notice(
+                f"Entropy discretisation found no cut worth making in {listing(uncut)}. To cut "
+                "anyway, use --discretise width, --discretise frequency or --cuts."
+            )
+        return intervals
+
+
+def _class_weights(data: Dataset, balance: bool) -> Array:
+    """Factors that give each class the same total, and leave the sum of all as it was."""
+    totals, weights = data.class_totals(), np.ones(data.n_classes)
+    if balance:
+        present = totals > 0
+        weights[present] = totals.sum() / (present.sum() * totals[present])
+    return weights
+
+
+def _column_order(data: Dataset, settings: Settings) -> list[Attribute]:
+    """The columns that the user listed, followed by the rest."""
+    names = [attribute.name for attribute in data.attributes]
+    for name in settings.order:
+        if name not in names:
+            raise not_found(f"There is no usable column {name!r} to put in order", name, names)
+    return [data.attributes[names.index(name)] for name in dict.fromkeys([*settings.order, *names])]

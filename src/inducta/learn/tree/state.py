@@ -1,0 +1,170 @@
+"""The arrays that the growing kernel works on."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from inducta.core.arrays import Array
+from inducta.learn.tree.cells import LANES
+from inducta.learn.tree.ranking import NARROW, Table
+from inducta.model.splits import NODE_FIELDS
+
+NO_NODE = -1
+
+GROWING_NODE = np.dtype(
+    [
+        *NODE_FIELDS,
+        ("start", "i4"),  # the span of each list that holds the node's rows
+        ("end", "i4"),
+        ("depth", "i4"),
+        ("next", "i4"),  # the node to visit once this one's subtree is done
+        ("weight", "f8"),
+        ("errors", "f8"),  # the weight outside the majority class
+        ("by_hand", "i8"),  # fixed by the user, or above such a node, and so never pruned
+    ],
+    align=True,
+)
+
+CANDIDATE = np.dtype(
+    [
+        ("n_branches", "i8"),  # 0 where the column offers no split
+        ("gain", "f8"),  # in cost, less the penalty
+        ("penalty", "f8"),
+        ("split_cost", "f8"),  # the node's weight times the split information
+        ("blank", "i8"),
+        ("n_keys", "i8"),
+        ("last_left", "i8"),  # the highest rank on a threshold's left
+        ("low", "i8"),  # the values on each side of it: rows if wide, and ranks if narrow
+        ("high", "i8"),
+    ]
+)
+
+
+class Rules(NamedTuple):
+    """The settings that the kernel follows."""
+
+    max_depth: int
+    min_leaf: float
+    min_gain: float
+    multiway: bool
+    empty_branches: bool
+    in_order: bool
+    gain_ratio: bool
+    # Charge a threshold the bits that it takes to name it among those tried (Quinlan, 1996).
+    penalise_cuts: bool
+    # C4.5's own rules for small branches and for attributes with very many values.
+    quinlan: bool
+    # Score every column in full, even one that cannot win.
+    score_all: bool
+
+
+class Sapling(NamedTuple):
+    """A growing tree. `used` has the numbers of nodes and of keys so far."""
+
+    nodes: Array
+    keys: Array
+    branches: Array
+    used: Array
+
+
+class Counts(NamedTuple):
+    """Class counts at the node in hand. Only the entries for its own `classes` mean anything."""
+
+    classes: Array
+    total: Array
+    left: Array
+    ahead: Array
+    lanes: Array
+
+
+class Groups(NamedTuple):
+    """A categorical column at the node in hand. A group is the cells of one category."""
+
+    starts: Array
+    weights: Array
+    scores: Array
+    order: Array
+    ranks: Array
+    branch_by_rank: Array
+
+
+class Tallies(NamedTuple):
+    """Where narrow columns are counted, and turned into cells. Zero between uses."""
+
+    counts: Array
+    seen: Array
+    cells: Array
+    weights: Array
+
+
+class Scratch(NamedTuple):
+    """One thread's working memory."""
+
+    counts: Counts
+    groups: Groups
+    tallies: Tallies
+    every_class: Array
+    candidates: Array
+    cursors: Array
+    spare: Array
+
+
+def most_branches(table: Table) -> int:
+    """The most branches, or keys, that one split can add."""
+    layout = table.layout
+    return int(layout["n_values"][layout["categorical"] == 1].max(initial=1)) + 1
+
+
+def new_scratch(table: Table, n_classes: int, n_rows: int, candidates: Array | None) -> Scratch:
+    """Working memory for nodes of up to `n_rows` rows. Threads on one node share `candidates`."""
+    groups = most_branches(table)
+    # Wide enough for any one column, and otherwise small enough to stay in the cache.
+    width = min(int(table.offsets[-1]), max(NARROW + 1, 2**15 // n_classes))
+    cells = min((NARROW + 1) * n_classes, n_rows) + 1
+
+    def integers(size: int) -> Array:
+        return np.zeros(size, np.int64)
+
+    return Scratch(
+        counts=Counts(integers(n_classes), *np.zeros((3, n_classes)), np.zeros(LANES * n_classes)),
+        groups=Groups(integers(groups + 1), np.zeros(groups), *np.zeros((4, groups), np.int64)),
+        tallies=Tallies(
+            np.zeros((n_classes, width)), np.zeros(NARROW + 1, bool), integers(cells), np.zeros(cells)
+        ),
+        every_class=np.arange(n_classes, dtype=np.int64),
+        candidates=np.zeros(len(table.layout), CANDIDATE) if candidates is None else candidates,
+        cursors=integers(groups),
+        spare=np.empty(n_rows + 1, np.int64),
+    )
+
+
+def new_sapling(root: np.void, capacity: int) -> Sapling:
+    """A tree of one node, with room for more."""
+    sapling = Sapling(
+        np.zeros(capacity, GROWING_NODE),
+        np.zeros(capacity, np.int64),
+        np.zeros(capacity, np.int32),
+        np.array([1, 0], np.int64),
+    )
+    sapling.nodes[0] = root
+    sapling.nodes[0]["next"] = NO_NODE
+    return sapling
+
+
+def with_room(sapling: Sapling, extra: int) -> Sapling:
+    """The same tree, with room for this many more nodes and keys."""
+
+    def fitted(array: Array, used: int) -> Array:
+        if used + extra <= len(array):
+            return array
+        larger = np.zeros(2 * (used + extra), array.dtype)
+        larger[:used].view(np.uint8)[:] = array[:used].view(np.uint8)
+        return larger
+
+    n_nodes, n_keys = sapling.used.tolist()
+    return Sapling(
+        fitted(sapling.nodes, n_nodes),
+        fitted(sapling.keys, n_keys),
+        fitted(sapling.branches, n_keys),
+        sapling.used,
+    )

@@ -1,0 +1,1 @@
+"""What is learned, as immutable values that predict on encoded data."""

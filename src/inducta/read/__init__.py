@@ -1,0 +1,1 @@
+"""Files and other libraries' frames, as polars frames."""

@@ -1,0 +1,38 @@
+"""Excel and OpenDocument workbooks."""
+
+import polars as pl
+
+from inducta.core.errors import InputError, listing
+from inducta.core.events import notice
+from inducta.data.source import Source
+from inducta.read.header import check_names
+
+
+def read_excel(data: bytes, name: str) -> Source:
+    """The first sheet. A column that mixes types comes as text, and is read as a CSV's would be."""
+    import fastexcel
+
+    try:
+        book = fastexcel.read_excel(data)
+        top = book.load_sheet(0, header_row=None, n_rows=1, dtypes="string").to_polars()
+        rows = book.load_sheet(0, schema_sample_rows=None).to_polars()
+    except fastexcel.FastExcelError as error:
+        reason = str(error).splitlines()[0]
+        raise InputError(f"{name} is not a workbook that can be read: {reason}") from None
+    sheet, *others = book.sheet_names
+    if top.is_empty():
+        raise InputError(f"The first sheet of {name}, {sheet!r}, is empty.")
+    if others:
+        notice(f"Read the first sheet of {name}, {sheet!r}, and not {listing(others)}.")
+    rows = pl.DataFrame([_narrowest(column) for column in rows])
+    rows = rows.filter(~pl.all_horizontal(pl.all().is_null()))
+    return Source(check_names(rows, top.row(0), name), name, typed_by_hand=True)
+
+
+def _narrowest(column: pl.Series) -> pl.Series:
+    """A sheet holds whole numbers as floats, and dates as times."""
+    if column.dtype.is_float() and ((column == column.floor()) & (column.abs() < 2**53)).all():
+        return column.cast(pl.Int64)
+    if column.dtype == pl.Datetime and (column == column.dt.truncate("1d")).all():
+        return column.cast(pl.Date)
+    return column
