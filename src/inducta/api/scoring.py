@@ -4,14 +4,16 @@ from collections.abc import Callable
 from inspect import signature
 from typing import Any
 
-from inducta.api.tables import Table, training_rows
+from inducta.api.tables import Table, names, training_rows
 from inducta.api.trees import DecisionTree
+from inducta.data.dataset import Dataset
 from inducta.data.matching import match_labelled
 from inducta.export.blocks import plain_text
 from inducta.export.scores import scores_blocks
+from inducta.learn.tree.by_hand import columns_named
 from inducta.model.evaluation import Scores
 from inducta.read.table import open_table
-from inducta.scoring.folds import FOLDS, cross_validated
+from inducta.scoring.folds import FOLDS, Learner, cross_validated, estimated
 from inducta.scoring.scores import score
 
 
@@ -47,7 +49,30 @@ def cross_validate(
     are the learner's.
     """
     reading = signature(training_rows).parameters.keys() & options.keys()
-    data = training_rows(table, target, **{name: options[name] for name in reading})
-    options |= {"target": data.target.attribute.name, "seed": seed}
-    scores = cross_validated(lambda fold: learner(fold, **options).model, data, folds, seed)
+    mentioned = columns_named(
+        *(names(options.get(name) or ()) for name in ("split", "order", "cuts"))
+    )
+    data = training_rows(
+        table, target, mentioned=mentioned, **{name: options[name] for name in reading}
+    )
+    scores = cross_validated(_fitter(learner, data, seed, options), data, folds, seed)
     return Evaluation(**vars(scores))
+
+
+def estimate(
+    learner: Callable[..., DecisionTree],
+    data: Dataset,
+    folds: int | None,
+    seed: int,
+    options: dict[str, Any],
+) -> Evaluation | None:
+    """A learner's scores where there is no test file, in the way that suits the table's size."""
+    scores = estimated(_fitter(learner, data, seed, options), data, folds, seed)
+    return Evaluation(**vars(scores)) if scores else None
+
+
+def _fitter(
+    learner: Callable[..., DecisionTree], data: Dataset, seed: int, options: dict[str, Any]
+) -> Learner:
+    options = options | {"target": data.target.attribute.name} | ({"seed": seed} if seed else {})
+    return lambda fold: learner(fold, **options).model

@@ -21,7 +21,7 @@ def read_table(path: str | os.PathLike[str], *, encoding: str | None = None) -> 
 
     The dialect, the encoding and each column's type are worked out from the file.
     """
-    return infer_types(open_table(path, encoding)).frame
+    return infer_types(open_table(path, encoding)).frame()
 
 
 def training_rows(
@@ -31,6 +31,7 @@ def training_rows(
     ignore: Names = (),
     categorical: Names = (),
     use: Names = (),
+    mentioned: Iterable[str] = (),
     weight: str | None = None,
     weight_kind: str = "auto",
     encoding: str | None = None,
@@ -39,8 +40,10 @@ def training_rows(
     """A table, encoded for learning. One that already is, such as a fold, passes through."""
     if isinstance(table, Dataset):
         return table
-    roles = Roles(target, names(ignore), names(categorical), names(use), weight, weight_kind)
-    return prepare(open_table(table, encoding), roles, threads)
+    source = open_table(table, encoding)
+    kept = (*names(use), *(name for name in mentioned if name in source.columns))
+    roles = Roles(target, names(ignore), names(categorical), kept, weight, weight_kind)
+    return prepare(source, roles, threads)
 
 
 def names(given: Names) -> tuple[str, ...]:

@@ -14,10 +14,10 @@ from inducta.core.arrays import Array, frozen
 from inducta.core.errors import counted
 from inducta.data.dataset import Column, Dataset
 from inducta.data.matching import match_columns, match_labelled
-from inducta.data.source import Source
 from inducta.export.files import write_whole
 from inducta.export.tree_text import tree_text
 from inducta.learn.tree.build import build_tree
+from inducta.learn.tree.by_hand import columns_named
 from inducta.learn.tree.settings import Algorithm, Criterion, Discretisation, Pruning, settle
 from inducta.model.tree import Tree
 from inducta.read.files import read_bytes
@@ -62,7 +62,7 @@ class DecisionTree:
     ) -> Array:
         """Each row's class. Columns are found by name, and read with the training types."""
         leaves = self.leaves(table, encoding=encoding, threads=threads)
-        return self.classes.take(self.model.labels.take(leaves))
+        return self._leaf_classes.take(leaves)
 
     def predict_proba(
         self, table: Table, *, encoding: str | None = None, threads: int | None = None
@@ -75,15 +75,19 @@ class DecisionTree:
         self, table: Table, *, encoding: str | None = None, threads: int | None = None
     ) -> Array:
         """The number of the leaf in which each row ends."""
-        source = table if isinstance(table, Source) else open_table(table, encoding, self.columns)
+        source = open_table(table, encoding, self.columns)
         used = {at: self.model.attributes[at] for at in self.model.used_columns}
-        return self.model.leaves(match_columns(source, used, threads), source.frame.height, threads)
+        return self.model.leaves(match_columns(source, used, threads), source.n_rows, threads)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model as JSON, which `inducta.load` reads."""
         from inducta.model.stored import to_json
 
         write_whole(path, to_json(self.model))
+
+    @cached_property
+    def _leaf_classes(self) -> Array:
+        return self.classes.take(self.model.labels)
 
     def __str__(self) -> str:
         return tree_text(self.model)
@@ -144,7 +148,7 @@ def learn_tree(
         min_gain: The least fall in entropy or Gini index for which a node is split.
         significance: Split only where a chi-squared test gives a p-value of at most this.
         prune: How the grown tree is cut back.
-        confidence: For pruning by error estimate, 0.25 by default. Less prunes more.
+        confidence: For pruning by error estimate, 0.25 (0.1 in `auto`). Less prunes more.
         alpha: For cost-complexity pruning, the error rate that a leaf must save. By default,
             cross-validation chooses it.
         validation: A table to prune on. With `prune="validation"` alone, a third is held back.
@@ -193,6 +197,7 @@ def learn_tree(
         ignore=ignore,
         categorical=categorical,
         use=use,
+        mentioned=columns_named(settings.split, settings.order, settings.cuts),
         weight=weight,
         weight_kind=weight_kind,
         encoding=encoding,
@@ -200,7 +205,7 @@ def learn_tree(
     )
     held = None if validation is None else validation_rows(validation, data, encoding)
     tree, working = build_tree(data, settings, held)
-    return DecisionTree(tree, working and Steps(working))
+    return DecisionTree(tree, Steps(working) if working else None)
 
 
 def validation_rows(table: Table, data: Dataset, encoding: str | None) -> Dataset:
@@ -208,7 +213,9 @@ def validation_rows(table: Table, data: Dataset, encoding: str | None) -> Datase
     if isinstance(table, Dataset):
         return table
     every, target = range(len(data.columns)), data.target.attribute
-    held = match_labelled(open_table(table, encoding), data.attributes, every, target, data.weight_name)
+    held = match_labelled(
+        open_table(table, encoding), data.attributes, every, target, data.weight_name
+    )
     # A class that training never saw is wrong in every tree, and so says nothing about pruning.
     held = held.take(np.flatnonzero(held.labels < data.n_classes))
     return replace(held, target=Column(target, held.labels))

@@ -3,10 +3,12 @@
 A kernel allocates nothing, and is always called with the same types, so it compiles once.
 """
 
+import gc
 import hashlib
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from contextvars import copy_context
 from pathlib import Path
 from types import FunctionType
@@ -106,11 +108,23 @@ def _compile(source: Any, args: tuple[Any, ...]) -> Any:
     named = FunctionType(source.__code__, source.__globals__)
     named.__qualname__ = f"{source.__qualname__}_{fingerprint}"
     signature = tuple(numba.typeof(argument) for argument in args)
-    with event.install_listener("numba:compile", Announcer()):
+    with event.install_listener("numba:compile", Announcer()), _without_collection():
         try:
             return numba.njit([signature], cache=True, **_OPTIONS)(named)
         except (RuntimeError, OSError):  # there is no folder, or no room, for the cache
             return numba.njit([signature], **_OPTIONS)(named)
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Numba makes millions of objects that stay alive, and searching them for garbage is slow."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
 
 
 def _dependencies(source: Any) -> tuple[set[Any], str]:

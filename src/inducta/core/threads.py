@@ -42,10 +42,12 @@ class Workers:
         if self._pool:
             self._pool.shutdown(wait=error is None, cancel_futures=True)
 
-    def map(self, task: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-        """Run a task on each item, and give the results in the items' order."""
+    def map(
+        self, task: Callable[[Item], Result], items: Iterable[Item], cells: int = WORTH_SHARING
+    ) -> list[Result]:
+        """Run a task of about `cells` cells on each item, and give the results in order."""
         items = list(items)
-        if self._pool is None or len(items) < 2:
+        if self._pool is None or len(items) < 2 or cells < WORTH_SHARING:
             return [task(item) for item in items]
         futures = [self._pool.submit(copy_context().run, task, item) for item in items]
         return [future.result() for future in futures]

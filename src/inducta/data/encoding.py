@@ -1,30 +1,30 @@
 """A frame's columns, encoded to learn from."""
 
-import math
+from typing import Any
 
 import numpy as np
 import polars as pl
 
 from inducta.core.arrays import Array
-from inducta.core.errors import InputError
 from inducta.data.dataset import Column
 from inducta.data.schema import BLANK_CODE, BLANK_KEY, Attribute, Kind, Value
+from inducta.data.source import Cells, as_series
 from inducta.data.text import ALWAYS_BLANK
 
 _EXACT_IN_A_FLOAT = 2**53
 
 
-def kind_of(series: pl.Series) -> Kind | None:
+def kind_of(cells: Cells) -> Kind | None:
     """How a column is compared, or None if it holds lists or the like."""
-    dtype = series.dtype
+    if isinstance(cells, Column):
+        return cells.attribute.kind
+    dtype = cells.dtype
     if dtype == pl.Date:
         return Kind.DATE
     if dtype == pl.Datetime:
         return Kind.DATETIME
-    if dtype in (pl.Int64, pl.UInt64) and series.count():
-        ends: list[int] = [series.min(), series.max()]  # type: ignore[list-item]
-        if _EXACT_IN_A_FLOAT < max(map(abs, ends)) < BLANK_KEY:
-            return Kind.INTEGER
+    if dtype in (pl.Int64, pl.UInt64) and too_large_for_floats(cells.min(), cells.max()):
+        return Kind.INTEGER
     if dtype.is_numeric() or dtype in (pl.Duration, pl.Time):
         return Kind.NUMBER
     if dtype in (pl.String, pl.Enum, pl.Categorical, pl.Boolean, pl.Null):
@@ -32,13 +32,24 @@ def kind_of(series: pl.Series) -> Kind | None:
     return None
 
 
-def encode(series: pl.Series, kind: Kind) -> Column:
+def holds_text(cells: Cells) -> bool:
+    """Whether encoding a column means looking up every cell, which is worth sharing out."""
+    return isinstance(cells, pl.Series) and cells.dtype in (pl.String, pl.Categorical)
+
+
+def too_large_for_floats(least: Any, most: Any) -> bool:
+    """Whether whole numbers in this range must be held as integers, and can be."""
+    return least is not None and _EXACT_IN_A_FLOAT < max(-int(least), int(most)) < BLANK_KEY
+
+
+def encode(cells: Cells, kind: Kind) -> Column:
     """A column of this kind."""
+    if isinstance(cells, Column) and cells.attribute.kind is kind:
+        return cells
+    series = as_series(cells)
     if kind is not Kind.CATEGORY:
         return Column(Attribute(series.name, kind), numbers_of(series, kind))
     values, codes = factorise(series)
-    if any(isinstance(value, float) and math.isinf(value) for value in values):
-        raise InputError(f"Column {series.name!r} holds infinity, which cannot be a category.")
     return Column(Attribute(series.name, kind, tuple(values)), codes)
 
 
@@ -48,7 +59,9 @@ def numbers_of(series: pl.Series, kind: Kind) -> Array:
         if not series.dtype.is_integer():
             series = series.cast(pl.Float64).fill_nan(None).ceil()
         series = series.cast(pl.Float64 if series.dtype.is_float() else pl.Int128)
-        return series.clip(-BLANK_KEY, BLANK_KEY - 1024).cast(pl.Int64).fill_null(BLANK_KEY).to_numpy()
+        return (
+            series.clip(-BLANK_KEY, BLANK_KEY - 1024).cast(pl.Int64).fill_null(BLANK_KEY).to_numpy()
+        )
     if kind is Kind.DATE:
         series = series.dt.epoch("d")
     elif kind is Kind.DATETIME:
@@ -63,9 +76,12 @@ def numbers_of(series: pl.Series, kind: Kind) -> Array:
 def factorise(series: pl.Series) -> tuple[list[Value], Array]:
     """A column's distinct values, sorted unless their order is declared, and each row's code."""
     if isinstance(series.dtype, pl.Enum):
-        return series.dtype.categories.to_list(), _codes(series.to_physical(), series.dtype.categories)
+        declared = series.dtype.categories
+        return declared.to_list(), _codes(series.to_physical(), declared)
     if series.dtype.is_float() or series.dtype == pl.Decimal:
-        series = series.cast(pl.Float64).fill_nan(None) + 0.0  # -0.0 is 0.0
+        series = series.cast(pl.Float64).fill_nan(None)
+        if series.is_infinite().any():  # which JSON cannot hold as a number
+            series = series.cast(pl.String)
     elif not (series.dtype.is_integer() or series.dtype in (pl.Boolean, pl.Categorical)):
         series = series.cast(pl.String)
 
@@ -82,5 +98,7 @@ def factorise(series: pl.Series) -> tuple[list[Value], Array]:
 
 
 def _codes(codes: pl.Series, values: pl.Series) -> Array:
-    narrowest = pl.Int8 if len(values) < 2**7 else pl.Int16 if len(values) < 2**15 else pl.Int32
-    return np.asarray(codes.cast(narrowest).fill_null(BLANK_CODE).to_numpy())
+    narrowest = np.int8 if len(values) < 2**7 else np.int16 if len(values) < 2**15 else np.int32
+    if codes.has_nulls():
+        codes = codes.cast(pl.Int32).fill_null(BLANK_CODE)
+    return codes.to_numpy().astype(narrowest, copy=False)

@@ -11,10 +11,10 @@ from inducta.core.errors import InputError, counted, listing
 from inducta.core.events import notice
 from inducta.core.threads import Workers
 from inducta.data.dataset import Column, Dataset
-from inducta.data.encoding import factorise, numbers_of
+from inducta.data.encoding import encode, factorise, holds_text, kind_of, numbers_of
 from inducta.data.roles import usable_rows, weights_of
 from inducta.data.schema import BLANK_CODE, UNSEEN_CODE, Attribute, Kind, Value, spell
-from inducta.data.source import Source
+from inducta.data.source import Cells, Source, as_series, source_of
 from inducta.data.text import BLANK_WORDS, parse_dates, parse_numbers, tidy
 
 _NEEDED = ", and the model needs it"
@@ -24,19 +24,19 @@ def match_columns(
     source: Source, attributes: Mapping[int, Attribute], threads: int | None = None
 ) -> dict[int, Column]:
     """The source's columns of these names. A notice counts the values that are new."""
-    found = [(source.column(wanted.name, _NEEDED), wanted) for wanted in attributes.values()]
-    to_convert = sum(len(series) for series, _ in found if not series.dtype.is_numeric())
-    with Workers(threads, to_convert // 10) as workers:
+    found = [(source.cells(wanted.name, _NEEDED), wanted) for wanted in attributes.values()]
+    texts = sum(holds_text(cells) for cells, _ in found)
+    with Workers(threads, texts * source.n_rows // 10) as workers:
         columns = workers.map(lambda pair: match(*pair, source), found)
     unseen = {
-        column.attribute.name: count
-        for column in columns
-        if not column.attribute.ordered
-        and (count := int(np.count_nonzero(column.values == UNSEEN_CODE)))
+        column.attribute.name: int(np.count_nonzero(column.values == UNSEEN_CODE))
+        for column, (cells, _) in zip(columns, found, strict=True)
+        if not column.attribute.ordered and column is not cells
     }
-    if unseen:
-        cells = counted(sum(unseen.values()), "cell holds", "cells hold")
-        notice(f"{cells} a value that training never saw, in {listing(list(unseen))}.")
+    if total := sum(unseen.values()):
+        names = listing([name for name, count in unseen.items() if count])
+        cells_hold = counted(total, "cell holds", "cells hold")
+        notice(f"{cells_hold} a value that training never saw, in {names}.")
     return dict(zip(attributes, columns, strict=True))
 
 
@@ -51,8 +51,9 @@ def match_labelled(
 
     Classes that training never saw are added after the known ones.
     """
-    cells = source.column(target.name, ", and it is the target")
-    values, codes = factorise(tidy(cells) if _hand_typed(cells, source) else cells)
+    cells = as_series(source.cells(target.name, ", and it is the target"))
+    by_hand = source.typed_by_hand and cells.dtype == pl.String
+    values, codes = factorise(tidy(cells) if by_hand else cells)
     known = _codes_for(values, target)
     new = [value for value, code in zip(values, known, strict=True) if code == UNSEEN_CODE]
     if new and not any(code >= 0 for code in known):
@@ -67,8 +68,10 @@ def match_labelled(
     labels = Column(replace(target, categories=(*target.categories, *new)), recoded[codes])
 
     weights = None
-    if weight_name is not None and weight_name in source.frame.columns:
-        weights = weights_of(match(source.column(weight_name), Attribute(weight_name, Kind.NUMBER), source))
+    if weight_name is not None and weight_name in source.columns:
+        weights = weights_of(
+            match(source.cells(weight_name), Attribute(weight_name, Kind.NUMBER), source)
+        )
     matched = match_columns(source, {position: attributes[position] for position in needed})
     columns = tuple(
         matched.get(position) or _all_blank(attribute, len(cells))
@@ -77,28 +80,29 @@ def match_labelled(
     return usable_rows(Dataset(columns, labels, weights, weight_name), source.name)
 
 
-def match(series: pl.Series, attribute: Attribute, source: Source) -> Column:
+def match(cells: Cells, attribute: Attribute, source: Source) -> Column:
     """One column, encoded as the attribute is."""
-    if series.null_count() == len(series):
-        return _all_blank(attribute, len(series))
-    if series.dtype.is_nested() or series.dtype in (pl.Object, pl.Binary):
-        raise InputError(f"Column {series.name!r} of {source.name} holds {series.dtype} values.")
+    if isinstance(cells, Column) and cells.attribute == attribute:
+        return cells
+    if isinstance(cells, pl.Series):
+        if cells.null_count() == len(cells):
+            return _all_blank(attribute, len(cells))
+        if kind_of(cells) is None:
+            raise InputError(f"Column {cells.name!r} of {source.name} holds {cells.dtype} values.")
     if attribute.ordered:
-        return Column(attribute, numbers_of(_ordered(series, attribute, source), attribute.kind))
-    values, codes = factorise(series)
-    if tuple(values) != attribute.categories:
-        codes = np.array([*_codes_for(values, attribute), BLANK_CODE], np.int32).take(codes)
-    return Column(attribute, codes)
+        numbers = _ordered(as_series(cells), attribute, source)
+        return Column(attribute, numbers_of(numbers, attribute.kind))
+    own = encode(cells, Kind.CATEGORY)
+    if own.attribute == attribute:
+        return own
+    codes = [*_codes_for(own.attribute.categories, attribute), BLANK_CODE]
+    return Column(attribute, np.array(codes, np.int32).take(own.values))
 
 
 def key_of(attribute: Attribute, value: Any) -> int:
     """The key of one value that a user gave in an option."""
-    series = pl.Series(attribute.name, [value])
-    return int(match(series, attribute, Source(series.to_frame(), "the options")).keys()[0])
-
-
-def _hand_typed(series: pl.Series, source: Source) -> bool:
-    return source.typed_by_hand and series.dtype == pl.String
+    cell = pl.Series(attribute.name, [value])
+    return int(match(cell, attribute, source_of(cell.to_frame(), "the options")).keys()[0])
 
 
 def _all_blank(attribute: Attribute, n_rows: int) -> Column:
@@ -127,6 +131,8 @@ def _ordered(series: pl.Series, attribute: Attribute, source: Source) -> pl.Seri
             )
         parsed.report(what)
         return parsed.values
+    if series.dtype.is_float() and not series.is_not_nan().any():  # pandas' empty column
+        return series.cast(pl.Int32, strict=False).cast(pl.Date) if dates else series
     if dates != (series.dtype in (pl.Date, pl.Datetime)):
         raise InputError(
             f"Column {series.name!r} should hold {what}, but in {source.name} it is {series.dtype}."
@@ -134,7 +140,7 @@ def _ordered(series: pl.Series, attribute: Attribute, source: Source) -> pl.Seri
     return series
 
 
-def _codes_for(values: list[Value], attribute: Attribute) -> list[int]:
+def _codes_for(values: Sequence[Value], attribute: Attribute) -> list[int]:
     """Each value's code. One that is not a category as it stands may be one in another type."""
     codes = [attribute.codes.get(value, UNSEEN_CODE) for value in values]
     missed = [at for at, code in enumerate(codes) if code == UNSEEN_CODE]

@@ -13,9 +13,9 @@ from inducta.core.events import notice
 from inducta.core.limits import MAX_CLASSES, check_limit
 from inducta.core.threads import Workers
 from inducta.data.dataset import Column, Dataset
-from inducta.data.encoding import encode, kind_of
-from inducta.data.schema import Kind
-from inducta.data.source import FILE_WEIGHTS, Source
+from inducta.data.encoding import encode, holds_text, kind_of
+from inducta.data.schema import Attribute, Kind
+from inducta.data.source import FILE_WEIGHTS, Cells, Source
 from inducta.data.text import infer_types
 
 # In fewer rows than this, words may well all differ by chance.
@@ -42,29 +42,65 @@ class Roles:
 
 def prepare(source: Source, roles: Roles, threads: int | None = None) -> Dataset:
     """The rows and columns to learn from."""
-    check_choice("weight_kind", roles.weight_kind, ("auto", "counts", "relative"))
     for name in (*roles.ignore, *roles.categorical, *roles.use):
-        source.column(name)
+        source.cells(name)
     weight = roles.weight
-    if weight is None and FILE_WEIGHTS in source.frame.columns and FILE_WEIGHTS not in roles.ignore:
+    if weight is None and FILE_WEIGHTS in source.columns and FILE_WEIGHTS not in roles.ignore:
         weight = FILE_WEIGHTS
         notice(f"The rows are weighted as {source.name} says. To undo that: --ignore {weight}")
-    names = [name for name in source.frame.columns if name not in (*roles.ignore, weight)]
+    names = [name for name in source.columns if name not in (*roles.ignore, weight)]
     target = _target_name(source, roles, names, weight)
-    if source.frame.is_empty():
+    if not source.n_rows:
         raise InputError(f"There are no rows in {source.name}, only the names of the columns.")
 
     names.remove(target)
-    wanted = [*names, target] + ([] if weight is None else [source.column(weight).name])
-    categorical = {*roles.categorical, *source.categorical}
-    frame = pl.DataFrame([source.column(name) for name in wanted])
-    source = infer_types(replace(source, frame=frame), {*categorical, target})
+    wanted = [*names, target] + ([] if weight is None else [weight])
+    categorical = set(roles.categorical)
+    source = replace(source, columns={name: source.cells(name) for name in wanted})
+    source = infer_types(source, {*categorical, target})
 
-    labels = _labels(source.column(target), target in categorical)
-    columns, row_names = _attributes(source, names, categorical, {*roles.use, *roles.categorical}, threads)
+    labels = _labels(source.cells(target), target, target in categorical)
+    columns, row_names = _attributes(
+        source, names, categorical, {*roles.use, *roles.categorical}, threads
+    )
     data = Dataset(columns, labels, row_names=row_names)
     if weight is not None:
-        data = _weighted(data, source.column(weight), roles.weight_kind)
+        if kind_of(source.cells(weight)) is not Kind.NUMBER:
+            raise InputError(f"The weights, in {weight!r}, must be numbers.")
+        data = _weighted(data, encode(source.cells(weight), Kind.NUMBER), roles.weight_kind)
+        if (
+            roles.weight_kind == "auto"
+            and data.weights is not None
+            and not (data.weights % 1).any()
+        ):
+            kinds = ("counts", "relative") if data.weights_count_rows else ("relative", "counts")
+            notice(
+                f"The weights are taken as {kinds[0]}. If they are not: --weight-kind {kinds[1]}"
+            )
+    return usable_rows(data, source.name)
+
+
+def every_column(
+    source: Source,
+    target: Column,
+    categorical: Sequence[str],
+    weights: Array | None,
+    weight_kind: str,
+    threads: int | None,
+) -> Dataset:
+    """Rows to learn from, with classes and weights given apart, and nothing set aside."""
+    for name in categorical:
+        source.cells(name)
+    check_limit("classes", len(target.attribute.categories), MAX_CLASSES, "Is y the right target?")
+    columns = _encoded(source, list(source.columns), set(categorical), threads)
+    if nested := [name for name, column in columns.items() if not column]:
+        raise InputError(
+            f"Only numbers, dates and categories can be used, and not {listing(nested)}."
+        )
+    data = Dataset(tuple(filter(None, columns.values())), target)
+    if weights is not None:
+        column = Column(Attribute("sample_weight", Kind.NUMBER), weights)
+        data = _weighted(data, column, weight_kind)
     return usable_rows(data, source.name)
 
 
@@ -95,7 +131,7 @@ def weights_of(column: Column) -> Array:
     return weights
 
 
-def look_like_counts(weights: Array) -> bool:
+def _look_like_counts(weights: Array) -> bool:
     """Whether weights say how often each row occurred. A survey's are whole too, but far larger."""
     return bool((weights == np.floor(weights)).all() and ((weights > 0) & (weights < 100)).any())
 
@@ -106,45 +142,51 @@ def _target_name(source: Source, roles: Roles, names: list[str], weight: str | N
             raise InputError(f"No column of {source.name} is left to be the target.")
         notice(f"The target is the last column, {names[-1]!r}. Choose another with --target.")
         return names[-1]
-    source.column(roles.target)
+    source.cells(roles.target)
     if roles.target not in names:
         other = "the weight" if roles.target == weight else "ignored"
         raise InputError(f"Column {roles.target!r} cannot be both the target and {other}.")
     return roles.target
 
 
-def _labels(series: pl.Series, declared: bool) -> Column:
-    kind = kind_of(series)
+def _labels(cells: Cells, name: str, declared: bool) -> Column:
+    kind = kind_of(cells)
     if kind is None:
-        raise InputError(f"The target, {series.name!r}, holds {series.dtype} values, not classes.")
-    labels = encode(series, Kind.CATEGORY)
+        raise InputError(f"The target, {name!r}, holds lists or other objects, not classes.")
+    labels = encode(cells, Kind.CATEGORY)
     classes = labels.attribute.categories
     if kind is not Kind.CATEGORY and not declared and len(classes) > 20:
         fractional = any(isinstance(value, float) and value % 1 for value in classes)
-        if fractional or 5 * len(classes) > len(series):
+        if fractional or 5 * len(classes) > len(labels.values):
             raise InputError(
-                f"The target, {series.name!r}, has {len(classes):,} different values, and looks "
-                "like a quantity, not a class. Choose another with --target, or make each value a "
-                f"class with --categorical {series.name!r}."
+                f"The target, {name!r}, has {len(classes):,} different values, and looks like a "
+                "quantity, not a class. Choose another with --target, or make each value a class "
+                f"with --categorical {name!r}."
             )
-    advice = f"Is {series.name!r} the right target?"
-    check_limit("classes", len(classes), MAX_CLASSES, advice)
+    check_limit("classes", len(classes), MAX_CLASSES, f"Is {name!r} the right target?")
     return labels
+
+
+def _encoded(
+    source: Source, names: list[str], categorical: set[str], threads: int | None
+) -> dict[str, Column | None]:
+    """Each column, or None if it holds lists or the like."""
+
+    def encoded(name: str) -> Column | None:
+        cells = source.cells(name)
+        kind = kind_of(cells)
+        return encode(cells, Kind.CATEGORY if name in categorical else kind) if kind else None
+
+    texts = sum(holds_text(source.cells(name)) for name in names)
+    with Workers(threads, texts * source.n_rows // 10) as workers:
+        return dict(zip(names, workers.map(encoded, names), strict=True))
 
 
 def _attributes(
     source: Source, names: list[str], categorical: set[str], kept: set[str], threads: int | None
 ) -> tuple[tuple[Column, ...], Column | None]:
     """The columns to learn from, and the first of those that only name the rows."""
-
-    def encoded(name: str) -> Column | None:
-        series = source.column(name)
-        kind = kind_of(series)
-        return kind and encode(series, Kind.CATEGORY if name in categorical else kind)
-
-    texts = sum(source.column(name).dtype in (pl.String, pl.Categorical) for name in names)
-    with Workers(threads, texts * source.frame.height // 10) as workers:
-        columns = dict(zip(names, workers.map(encoded, names), strict=True))
+    columns = _encoded(source, names, categorical, threads)
     if nested := [name for name, column in columns.items() if not column]:
         notice(f"Set aside {listing(nested)}: only numbers, dates and categories can be used.")
 
@@ -158,8 +200,12 @@ def _attributes(
     if not any(column.known().any() for column in usable):
         why = "the others are blank, ignored or only name the rows"
         if not names:
-            why = "no other was found or left. Cells must be parted by commas, semicolons, tabs or |"
-        raise InputError(f"There is no column in {source.name} to learn from, but the target: {why}.")
+            why = (
+                "no other was found or left. Cells must be parted by commas, semicolons, tabs or |"
+            )
+        raise InputError(
+            f"There is no column in {source.name} to learn from, but the target: {why}."
+        )
     return tuple(usable), naming[0] if naming else None
 
 
@@ -174,15 +220,14 @@ def _names_rows(column: Column) -> bool:
         return False
     values = column.values[column.known()]
     filled = len(values) > max(n_rows // 2, 2)
-    return bool(filled and (values == np.floor(values)).all()) and pl.Series(values).is_unique().all()
+    return (
+        bool(filled and (values == np.floor(values)).all()) and pl.Series(values).is_unique().all()
+    )
 
 
-def _weighted(data: Dataset, series: pl.Series, weight_kind: str) -> Dataset:
-    if not series.dtype.is_numeric():
-        raise InputError(f"The weights, in {series.name!r}, must be numbers.")
-    weights = weights_of(encode(series, Kind.NUMBER))
-    counts = look_like_counts(weights) if weight_kind == "auto" else weight_kind == "counts"
-    if weight_kind == "auto" and (weights == np.floor(weights)).all():
-        meaning, other = ("counts of rows", "relative") if counts else ("relative", "counts")
-        notice(f"The weights are taken as {meaning}. If they are not: --weight-kind {other}")
-    return replace(data, weights=weights, weight_name=series.name, weights_count_rows=counts)
+def _weighted(data: Dataset, column: Column, weight_kind: str) -> Dataset:
+    check_choice("weight_kind", weight_kind, ("auto", "counts", "relative"))
+    weights = weights_of(column)
+    counts = _look_like_counts(weights) if weight_kind == "auto" else weight_kind == "counts"
+    name = column.attribute.name
+    return replace(data, weights=weights, weight_name=name, weights_count_rows=counts)

@@ -53,21 +53,20 @@ def infer_types(source: Source, categorical: Collection[str] = ()) -> Source:
     """Give each column of hand-typed text the type that its cells show, and find the blanks."""
     if not source.typed_by_hand:
         return source
-    columns, words, blank_words = source.frame.get_columns(), [], set[str]()
-    for position, column in enumerate(columns):
-        if column.dtype != pl.String:
+    columns, words, blank_words = dict(source.columns), {}, set[str]()
+    for name, column in source.columns.items():
+        if not isinstance(column, pl.Series) or column.dtype != pl.String:
             continue
-        columns[position] = cells = tidy(column)
+        cells = tidy(column)
         parsed = _as_evident_type(cells, source.decimal_comma)
-        if parsed and not (column.name in categorical and len(parsed.strays)):
+        if parsed and not (name in categorical and len(parsed.strays)):
             parsed.report("numbers" if parsed.values.dtype.is_numeric() else "dates")
-            columns[position] = parsed.values
+            columns[name] = parsed.values
             blank_words |= parsed.blank_words
         else:
-            words.append(position)
-    for position in words:
-        columns[position] = _blank_out(columns[position], blank_words)
-    return replace(source, frame=pl.DataFrame(columns), typed_by_hand=False)
+            words[name] = cells
+    columns |= {name: _blank_out(cells, blank_words) for name, cells in words.items()}
+    return replace(source, columns=columns, typed_by_hand=False)
 
 
 def parse_numbers(cells: pl.Series, decimal_comma: bool) -> Parsed:

@@ -62,9 +62,13 @@ def frame_bytes(frame: pl.DataFrame, extension: str) -> bytes:
     else:
         separator = "\t" if extension.startswith(".tsv") else ","
         header = _defused(pl.Series(frame.columns))
-        columns = [_defused(column).alias(name) for column, name in zip(_flat(frame), header, strict=True)]
+        columns = [
+            _defused(column).alias(name) for column, name in zip(_flat(frame), header, strict=True)
+        ]
         pl.DataFrame(columns).write_csv(file, separator=separator)
-    return gzip.compress(file.getvalue(), 6, mtime=0) if extension.endswith(".gz") else file.getvalue()
+    return (
+        gzip.compress(file.getvalue(), 6, mtime=0) if extension.endswith(".gz") else file.getvalue()
+    )
 
 
 def _flat(frame: pl.DataFrame) -> pl.DataFrame:
@@ -87,7 +91,11 @@ def _defused(column: pl.Series) -> pl.Series:
     if not risky.any():
         return column
     risky &= column.str.strip_chars().cast(pl.Float64, strict=False).is_null()  # -1e5 is a number
-    return ("'" + column.str.strip_chars_start()).zip_with(risky.fill_null(False), column).alias(column.name)
+    return (
+        ("'" + column.str.strip_chars_start())
+        .zip_with(risky.fill_null(False), column)
+        .alias(column.name)
+    )
 
 
 def _write_excel(frame: pl.DataFrame, file: io.BytesIO) -> None:

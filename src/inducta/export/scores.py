@@ -16,10 +16,11 @@ _WIDEST_MATRIX = 30
 
 def scores_blocks(scores: Scores) -> Iterator[Block]:
     """Accuracy beside the baseline, and the confusion matrix with each class's recall."""
+    majority = value_text(scores.majority)
     lines = [
         f"Accuracy  {percent(scores.accuracy):>6}  {printable(scores.method)}"
         f" ({counted(scores.rows, 'row')})",
-        f"Baseline  {percent(scores.baseline):>6}  by always answering {value_text(scores.majority)}",
+        f"Baseline  {percent(scores.baseline):>6}  by always answering {majority}",
     ]
     if scores.auc is not None:
         lines.append(f"AUC       {scores.auc:>6.3f}")

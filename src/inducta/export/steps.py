@@ -82,7 +82,9 @@ def _node(step: NodeStep, working: Working) -> Iterator[Block]:
     shown = [k for k, count in enumerate(step.counts) if count or len(step.counts) <= 4]
     classes = [value_text(working.target.categories[k]) for k in shown]
     if step.rows:
-        tally = ", ".join(f"{name} {amount(step.counts[k])}" for name, k in zip(classes, shown, strict=True))
+        tally = ", ".join(
+            f"{name} {amount(step.counts[k])}" for name, k in zip(classes, shown, strict=True)
+        )
         lines = [f"{counted(step.rows, 'row')}: {tally}"]
         if step.row_names:
             more = ", ..." if len(step.row_names) < step.rows else ""
@@ -119,7 +121,7 @@ def _gain(candidate: Candidate, step: NodeStep, criterion: str) -> list[str]:
         for branch in candidate.branches
         if any(branch.counts)
     )
-    penalty = f" - {candidate.penalty:.4f} (for the choice of threshold)" if candidate.penalty else ""
+    penalty = f" - {candidate.penalty:.4f} (for the choice of split)" if candidate.penalty else ""
     lines = [
         f"Weighted sum = {parts} = {candidate.remainder:.4f}",
         f"Gain({name}) = {step.impurity:.4f} - {candidate.remainder:.4f}{penalty}"
@@ -137,7 +139,9 @@ def _decision(step: NodeStep, criterion: str) -> list[str]:
     name, lines = printable(step.chosen.name) if step.chosen else "", []
     if test := step.chi_squared:
         freedom = counted(test.freedom, "degree of freedom", "degrees of freedom")
-        lines.append(f"Chi-squared({name}) = {test.statistic:.4f} on {freedom}: p = {test.p_value:.4f}")
+        lines.append(
+            f"Chi-squared({name}) = {test.statistic:.4f} on {freedom}: p = {test.p_value:.4f}"
+        )
     if step.outcome in _WHY_A_LEAF:
         return [*lines, f"{_WHY_A_LEAF[step.outcome]}: {value_text(step.majority)}."]
     best = "the highest gain"

@@ -1,15 +1,13 @@
-"""A tree's structure in flat arrays, and the way that rows find their leaves."""
+"""A tree's structure in flat arrays, and the branch that a value takes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from inducta.core.arrays import Array
-from inducta.core.kernel import helper, kernel
-from inducta.core.threads import Workers
-from inducta.data.dataset import Column
+from inducta.core.kernel import helper
 from inducta.data.schema import BLANK_CODE, BLANK_KEY, Attribute
 from inducta.model.condition import Condition
 
@@ -26,9 +24,6 @@ NODE_FIELDS = [
     ("largest", "i4"),  # the branch for whatever training says nothing about
 ]
 NODE = np.dtype(NODE_FIELDS, align=True)
-
-_CHUNK_CELLS = 2**20
-_BATCH = 256
 
 
 class Splits(NamedTuple):
@@ -132,56 +127,3 @@ def branch_taken(node: Any, keys: Array, branches: Array, key: int) -> int:
 def is_blank(node: Any, key: int) -> bool:
     """Whether a key of the node's column is a blank."""
     return key == (BLANK_CODE if node["categorical"] else BLANK_KEY)
-
-
-@kernel
-def _descend(splits: Splits, table: Array, slots: Array, moving: Array, reached: Array) -> None:
-    """Take each row from the root to its leaf.
-
-    A batch of rows moves down a level at a time, so that no step waits for the one before it.
-    """
-    nodes, keys, branches = splits
-    for start in range(0, len(reached), len(moving)):
-        count = min(len(moving), len(reached) - start)
-        for i in range(count):
-            moving[i] = start + i
-        while count:
-            still = 0
-            for i in range(count):
-                row = moving[i]
-                node = nodes[reached[row]]
-                key = table[slots[node["column"]], row]
-                child = node["first_child"] + branch_taken(node, keys, branches, key)
-                reached[row] = child
-                moving[still] = row
-                still += nodes[child]["n_children"] > 0
-            count = still
-
-
-def route(
-    splits: Splits, columns: Mapping[int, Column], n_rows: int, threads: int | None = None
-) -> Array:
-    """The node at which each row ends. `columns` holds the columns that the nodes test."""
-    reached = np.zeros(n_rows, np.int32)
-    if not columns:
-        return reached
-    slots = np.zeros(max(columns) + 1, np.int32)
-    slots[list(columns)] = np.arange(len(columns))
-
-    with Workers(threads, n_rows) as workers:
-        chunk = max(min(_CHUNK_CELLS // len(columns), -(-n_rows // workers.count)), 1)
-
-        def work(worker: int) -> None:
-            table = np.empty((len(columns), chunk), np.int64)
-            moving = np.empty(_BATCH, np.int64)
-            for start in range(worker * chunk, n_rows, workers.count * chunk):
-                if workers.stopping:
-                    return
-                rows = slice(start, min(start + chunk, n_rows))
-                count = rows.stop - start
-                for slot, column in enumerate(columns.values()):
-                    column.keys(rows, out=table[slot, :count])
-                _descend.sized(20 * count)(splits, table, slots, moving, reached[rows])
-
-        workers.map(work, range(workers.count))
-    return reached

@@ -35,7 +35,7 @@ class Candidate:
     branches: tuple[Branch, ...]
     # The branches' impurities, weighted by their shares of the rows.
     remainder: float
-    # The price of having chosen among many thresholds, which `gain` already allows for.
+    # The price of having chosen among many thresholds or subsets, which `gain` already allows for.
     penalty: float
     gain: float
     split_information: float

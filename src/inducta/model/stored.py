@@ -11,7 +11,6 @@ import msgspec
 import numpy as np
 from msgspec import Meta, Struct
 
-from inducta.core.arrays import frozen
 from inducta.core.errors import InputError
 from inducta.data.schema import BLANK_KEY, Attribute, Kind
 from inducta.model.splits import NO_BRANCH, NODE, Splits
@@ -84,7 +83,9 @@ def to_json(tree: Tree) -> bytes:
         for column in (tree.target, *tree.attributes)
     )
     weights = tree.class_weights.tolist()
-    file = _TreeFile(FORMAT, VERSION, "tree", tree.algorithm, target, columns, tree.weight_name, weights, nodes)
+    file = _TreeFile(
+        FORMAT, VERSION, "tree", tree.algorithm, target, columns, tree.weight_name, weights, nodes
+    )
     return msgspec.json.encode(file) + b"\n"
 
 
@@ -138,9 +139,9 @@ def _tree(file: _TreeFile) -> Tree:
         attributes=tuple(attributes),
         target=target,
         splits=_splits(file.nodes, attributes),
-        rows=frozen(np.array([leaf.rows for leaf in leaves], np.int64)),
-        counts=frozen(np.array([leaf.counts for leaf in leaves], np.float64)),
-        class_weights=frozen(np.array(file.class_weights, np.float64)),
+        rows=np.array([leaf.rows for leaf in leaves], np.int64),
+        counts=np.array([leaf.counts for leaf in leaves], np.float64),
+        class_weights=np.array(file.class_weights, np.float64),
         algorithm=file.algorithm,
         weight_name=file.weight,
     )
@@ -164,7 +165,9 @@ def _splits(stored: list[_Leaf | _Split], attributes: list[Attribute]) -> Splits
         in_turn = n_children > 1 and node.children == list(range(placed, placed + n_children))
         _require(in_turn, f"the children of node {index} do not form a tree")
         _require(node.column < len(attributes), f"node {index} tests a column that is not there")
-        _require(max(node.largest, node.blank or 0) < n_children, f"node {index} has too few branches")
+        _require(
+            max(node.largest, node.blank or 0) < n_children, f"node {index} has too few branches"
+        )
         attribute = attributes[node.column]
         pairs = (_thresholds if attribute.ordered else _categories)(node, attribute, index)
         blank = NO_BRANCH if node.blank is None else node.blank
@@ -174,7 +177,7 @@ def _splits(stored: list[_Leaf | _Split], attributes: list[Attribute]) -> Splits
         branches += [branch for _, branch in pairs]
         placed += n_children
     _require(placed == len(stored), "some nodes are missing")
-    return Splits(frozen(nodes), frozen(np.array(keys, np.int64)), frozen(np.array(branches, np.int32)))
+    return Splits(nodes, np.array(keys, np.int64), np.array(branches, np.int32))
 
 
 def _thresholds(node: _Split, attribute: Attribute, index: int) -> list[tuple[int, int]]:

@@ -1,16 +1,18 @@
 """A decision tree."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from inducta.core.arrays import Array
+from inducta.core.arrays import Array, frozen
 from inducta.data.dataset import Column
 from inducta.data.schema import Attribute
 from inducta.model.condition import Condition
-from inducta.model.splits import Split, Splits, route
+from inducta.model.routing import Router
+from inducta.model.splits import Split, Splits
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +31,15 @@ class Tree:
     algorithm: str
     weight_name: str | None = None
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "splits", Splits(*map(frozen, self.splits)))
+        for name in ("rows", "counts", "class_weights"):
+            object.__setattr__(self, name, frozen(getattr(self, name)))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Through the constructor, so that a copy is read-only too, and carries no caches.
+        return Tree, tuple(getattr(self, field.name) for field in fields(self))
+
     @property
     def n_leaves(self) -> int:
         """The number of leaves."""
@@ -42,7 +53,8 @@ class Tree:
     @cached_property
     def leaf_numbers(self) -> Array:
         """For each node that is a leaf, its place in `rows` and `counts`."""
-        return np.cumsum(self.splits.nodes["n_children"] == 0) - 1
+        numbers: Array = np.cumsum(self.splits.nodes["n_children"] == 0) - 1
+        return numbers
 
     @cached_property
     def labels(self) -> Array:
@@ -66,8 +78,7 @@ class Tree:
         self, columns: Mapping[int, Column], n_rows: int, threads: int | None = None
     ) -> Array:
         """Each row's leaf, given the columns that the tree tests."""
-        leaves: Array = self.leaf_numbers.take(route(self.splits, columns, n_rows, threads))
-        return leaves
+        return self._router.route(columns, n_rows, threads)
 
     def split(self, node: int) -> Split:
         """The test at a node that is not a leaf."""
@@ -80,6 +91,10 @@ class Tree:
             node, depth, condition = pending.pop()
             yield node, depth, condition
             pending += self._children(node, depth + 1)
+
+    @cached_property
+    def _router(self) -> Router:
+        return Router(self.splits, self.attributes)
 
     def _children(self, node: int, depth: int) -> list[tuple[int, int, Condition]]:
         record = self.splits.nodes[node]

@@ -5,9 +5,8 @@ import re
 import polars as pl
 
 from inducta.core.errors import InputError
-from inducta.data.source import FILE_WEIGHTS, Source
+from inducta.data.source import FILE_WEIGHTS, Source, distinct_names, source_of
 from inducta.read.declared import Declared, as_declared, categories, cells_by_column
-from inducta.read.header import distinct_names
 
 # As in Weka, commas and spaces both part tokens. A stray quote is a token, so that it is noticed.
 _TOKEN = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|%.*|[{}'"]|[^\s,{}'"%][^\s,{}%]*"""
@@ -44,7 +43,7 @@ def read_arff(text: str, name: str) -> Source:
         as_declared(_values(cells), column, numbers, name).alias(new)
         for cells, column, new in zip(by_column, columns, names, strict=True)
     ]
-    return Source(pl.DataFrame(typed), name)
+    return source_of(pl.DataFrame(typed), name)
 
 
 def _read_header(lines: list[str], name: str) -> tuple[list[Declared], int]:
@@ -56,7 +55,9 @@ def _read_header(lines: list[str], name: str) -> tuple[list[Declared], int]:
         if keyword == "@data":
             if not statements:
                 raise InputError(f"{name} declares no @attribute before its @data.")
-            return [_declaration(words, f"Line {at:,} of {name}") for at, words in statements], number
+            return [
+                _declaration(words, f"Line {at:,} of {name}") for at, words in statements
+            ], number
         if keyword == "@attribute":
             statements.append((number, tokens[1:]))
         elif statements and "{" in statements[-1][1] and "}" not in statements[-1][1]:

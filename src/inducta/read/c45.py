@@ -6,10 +6,9 @@ from pathlib import Path
 import polars as pl
 
 from inducta.core.errors import InputError
-from inducta.data.source import Source
+from inducta.data.source import Source, distinct_names, source_of
 from inducta.read.declared import Declared, as_declared, categories, cells_by_column
 from inducta.read.files import decode, read_bytes, sibling, suffix_of
-from inducta.read.header import distinct_names
 
 # A backslash protects a character. Until the text is divided, a private one stands in for it.
 _SPECIAL = ",:.|?\\"
@@ -25,14 +24,16 @@ def read_c45(path: Path, encoding: str | None) -> Source:
     name, text = str(rows_path), _text(rows_path, encoding)
     lines = pl.Series(text.split("\n")).str.strip_chars().str.strip_suffix(".")
     numbers = (lines != "").arg_true() + 1
-    by_column = cells_by_column(lines.filter(lines != "").str.split(","), numbers, len(columns), name)
+    by_column = cells_by_column(
+        lines.filter(lines != "").str.split(","), numbers, len(columns), name
+    )
     kept = [(cells, column) for cells, column in zip(by_column, columns, strict=True) if column]
     names = distinct_names([column.name for _, column in kept])
     typed = [
         as_declared(_values(cells), column, numbers, name).alias(new)
         for (cells, column), new in zip(kept, names, strict=True)
     ]
-    return Source(pl.DataFrame(typed), name)
+    return source_of(pl.DataFrame(typed), name)
 
 
 def _text(path: Path, encoding: str | None) -> str:

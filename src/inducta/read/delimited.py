@@ -7,7 +7,7 @@ from typing import Any
 import polars as pl
 
 from inducta.core.errors import InputError, counted
-from inducta.data.source import Source
+from inducta.data.source import Source, source_of
 from inducta.read.header import check_names
 
 _SEPARATORS = ",;\t|"
@@ -33,7 +33,7 @@ def read_delimited(text: str, name: str) -> Source:
         raise InputError(f"{name} is empty.")
     frame = check_names(cells.slice(1), cells.row(0), name)
     # Semicolons part the cells where the comma is taken for decimals.
-    return Source(frame, name, typed_by_hand=True, decimal_comma=dialect["delimiter"] == ";")
+    return source_of(frame, name, typed_by_hand=True, decimal_comma=dialect["delimiter"] == ";")
 
 
 def _dialect(sample: str) -> dict[str, Any]:
@@ -65,7 +65,9 @@ def _read_regular(text: str, sample: str, dialect: dict[str, Any]) -> pl.DataFra
     except pl.exceptions.PolarsError:
         return None
     if cells.to_series(-1).has_nulls():  # polars fills short rows with blanks, and does not say so
-        within = sum(c.str.count_matches(separator, literal=True).sum() for c in cells) if quoted else 0
+        within = (
+            sum(c.str.count_matches(separator, literal=True).sum() for c in cells) if quoted else 0
+        )
         if data.count(separator.encode()) - within != cells.height * (cells.width - 1):
             return None
     return cells

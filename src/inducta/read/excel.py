@@ -4,7 +4,7 @@ import polars as pl
 
 from inducta.core.errors import InputError, listing
 from inducta.core.events import notice
-from inducta.data.source import Source
+from inducta.data.source import Source, source_of
 from inducta.read.header import check_names
 
 
@@ -26,7 +26,7 @@ def read_excel(data: bytes, name: str) -> Source:
         notice(f"Read the first sheet of {name}, {sheet!r}, and not {listing(others)}.")
     rows = pl.DataFrame([_narrowest(column) for column in rows])
     rows = rows.filter(~pl.all_horizontal(pl.all().is_null()))
-    return Source(check_names(rows, top.row(0), name), name, typed_by_hand=True)
+    return source_of(check_names(rows, top.row(0), name), name, typed_by_hand=True)
 
 
 def _narrowest(column: pl.Series) -> pl.Series:

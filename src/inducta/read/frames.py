@@ -1,5 +1,6 @@
 """Other libraries' frames."""
 
+import math
 import sys
 from collections.abc import Collection
 from typing import Any
@@ -7,30 +8,40 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from inducta.core.arrays import Array
 from inducta.core.errors import InputError
-from inducta.data.source import Source
-from inducta.read.header import distinct_names
+from inducta.data.dataset import Column
+from inducta.data.encoding import too_large_for_floats
+from inducta.data.schema import BLANK_CODE, Attribute, Kind
+from inducta.data.source import Cells, Source, distinct_names, source_of
+from inducta.data.text import ALWAYS_BLANK
 
 
 def from_frame(table: Any, needed: Collection[str] = ()) -> Source:
     """A polars, pandas or Arrow table. Of pandas' columns, only the needed ones are converted."""
     pandas = sys.modules.get("pandas")
+    if isinstance(table, Source):
+        return table
     if isinstance(table, pl.DataFrame):
-        return Source(table)
+        return source_of(table)
     if isinstance(table, pl.LazyFrame):
-        return Source(table.collect())
+        return source_of(table.collect())
     if pandas and isinstance(table, pandas.DataFrame):
         return _from_pandas(table, set(needed))
     if hasattr(table, "__arrow_c_stream__"):
-        return Source(pl.DataFrame(table))
+        return source_of(pl.DataFrame(table))
     raise InputError(
         "A table must be a polars or pandas frame, an Arrow table or the path of a file, "
         f"not {type(table).__name__}. For arrays, use inducta.estimators."
     )
 
 
-def from_array(name: str, values: Any) -> pl.Series:
+def from_array(name: str, values: Array) -> Cells:
     """A NumPy array as a column. Objects of mixed types become text."""
+    if values.dtype.kind in "iuf":
+        wide = values.dtype.kind != "f" and values.itemsize == 8 and len(values)
+        if not (wide and too_large_for_floats(values.min(), values.max())):
+            return Column(Attribute(name, Kind.NUMBER), values)
     if values.dtype != object:
         return pl.Series(name, values)
     # Only NaN differs from itself.
@@ -42,32 +53,47 @@ def from_array(name: str, values: Any) -> pl.Series:
 
 
 def _from_pandas(table: Any, needed: set[str]) -> Source:
-    names = distinct_names([str(name) for name in table.columns])
+    names = distinct_names([str(name) for name in table.columns.tolist()])
     wanted = needed if needed and needed.issubset(names) else set(names)
-    columns, categorical = [], set()
-    for position, name in enumerate(names):
-        if name in wanted:
-            series = table.iloc[:, position]
-            columns.append(_from_series(name, series))
-            if series.dtype.name == "category":
-                categorical.add(name)
-    return Source(pl.DataFrame(columns), categorical=frozenset(categorical))
+    if 2 * len(wanted) < len(names):
+        table = table.iloc[:, [at for at, name in enumerate(names) if name in wanted]]
+        names = [name for name in names if name in wanted]
+    columns = zip(names, table.items(), strict=True)
+    cells = {name: _from_series(name, series) for name, (_, series) in columns if name in wanted}
+    return Source(cells, len(table))
 
 
-def _from_series(name: str, series: Any) -> pl.Series:
+def _from_series(name: str, series: Any) -> Cells:
     """A pandas column. `polars.from_pandas` would need pyarrow, and would forget category order."""
-    if series.dtype.name == "category":
-        values = _from_series(name, series.dtype.categories.to_series())
-        if values.dtype == pl.Object or values.dtype.is_nested():  # such as pandas.cut's intervals
-            values = pl.Series(name, [str(value) for value in series.dtype.categories])
-        if values.dtype == pl.String:
-            values = values.cast(pl.Enum(values.unique(maintain_order=True)))
-        codes = pl.Series(series.array.codes)
-        return values.gather(codes.set(codes < 0, None) if series.hasnans else codes)
-    if isinstance(series.dtype, np.dtype) and series.dtype.kind in "biuf":
-        return pl.Series(name, series.to_numpy())
-    if series.dtype.kind in "Mm" and not hasattr(series.dtype, "pyarrow_dtype"):
-        return pl.Series(name, series.to_numpy(f"{series.dtype.kind}8[us]"))
-    if getattr(series.dtype, "storage", None) == "pyarrow":
+    dtype = series.dtype
+    if isinstance(dtype, np.dtype) and dtype.kind in "biuf":
+        return from_array(name, series.values)
+    if dtype.name == "category":
+        return _from_categorical(name, dtype.categories.array, series.array.codes)
+    if dtype.kind in "Mm" and not hasattr(dtype, "pyarrow_dtype"):
+        return pl.Series(name, series.to_numpy(f"{dtype.kind}8[us]"))
+    if getattr(dtype, "storage", None) == "pyarrow":
         return pl.Series(name, series.array.__arrow_array__())
     return from_array(name, series.to_numpy(object, na_value=None))
+
+
+def _from_categorical(name: str, categories: Any, codes: Array) -> Cells:
+    arrow = (
+        getattr(categories.dtype, "storage", None) == "pyarrow"
+    )  # through which the values come far sooner
+    values = categories.__arrow_array__().to_pylist() if arrow else categories.tolist()
+    types = set(map(type, values))
+    if types - {int} and types - {bool} and types - {str} and not _finite_floats(values):
+        values = list(map(str, values))  # such as the intervals from pandas.cut
+    distinct = dict.fromkeys(values)
+    for blank in ALWAYS_BLANK:
+        distinct.pop(blank, None)
+    attribute = Attribute(name, Kind.CATEGORY, tuple(distinct))
+    if len(distinct) < len(values):
+        recoded = [attribute.codes.get(value, BLANK_CODE) for value in values]
+        codes = np.array([*recoded, BLANK_CODE], np.int32).take(codes)
+    return Column(attribute, codes)
+
+
+def _finite_floats(values: list[Any]) -> bool:
+    return all(type(value) is float and math.isfinite(value) for value in values)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from inducta.core.errors import InputError, listing
-from inducta.core.events import notice
+from inducta.data.source import distinct_names
 from inducta.data.text import tidy
 
 
@@ -27,18 +27,6 @@ def check_names(rows: pl.DataFrame, header: Sequence[str | None], name: str) -> 
             f"{listing(given.to_list(), 4)}. Add a row of names."
         )
     names = distinct_names([cells[at] or f"unnamed_{at + 1}" for at in kept])
-    return pl.DataFrame([rows.to_series(at).alias(new) for at, new in zip(kept, names, strict=True)])
-
-
-def distinct_names(names: Sequence[str]) -> list[str]:
-    """The names, with a number after each repeat."""
-    taken, distinct = set(names), dict[str, None]()
-    for name in names:
-        new, number = name, 1
-        while new in distinct or (number > 1 and new in taken):
-            number += 1
-            new = f"{name}_{number}"
-        if new != name:
-            notice(f"More than one column is called {name!r}, so a later one is now {new!r}.")
-        distinct[new] = None
-    return list(distinct)
+    return pl.DataFrame(
+        [rows.to_series(at).alias(new) for at, new in zip(kept, names, strict=True)]
+    )

@@ -8,7 +8,7 @@ from typing import Any
 import polars as pl
 
 from inducta.core.errors import InputError
-from inducta.data.source import Source
+from inducta.data.source import Source, source_of
 from inducta.read.arff import looks_like_arff, read_arff
 from inducta.read.c45 import read_c45
 from inducta.read.delimited import read_delimited
@@ -43,6 +43,11 @@ def open_table(table: Any, encoding: str | None = None, needed: Collection[str] 
     return read_delimited(text, name)
 
 
+def files_behind(path: Path) -> list[Path]:
+    """The files that opening this path reads."""
+    return [path, sibling(path, ".names"), sibling(path, ".data")] if _is_c45(path) else [path]
+
+
 def _is_c45(path: Path) -> bool:
     suffix = suffix_of(path)
     return suffix == ".names" or (suffix in (".data", ".test") and sibling(path, ".names").exists())
@@ -50,6 +55,8 @@ def _is_c45(path: Path) -> bool:
 
 def _read_parquet(data: bytes, name: str) -> Source:
     try:
-        return Source(pl.read_parquet(data), name)
+        return source_of(pl.read_parquet(data), name)
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
-        raise InputError(f"{name} is a damaged Parquet file: {str(error).splitlines()[0]}") from None
+        raise InputError(
+            f"{name} is a damaged Parquet file: {str(error).splitlines()[0]}"
+        ) from None

@@ -10,7 +10,7 @@ from inducta.model.tree import Tree
 
 def score(tree: Tree, data: Dataset, method: str) -> Scores:
     """How a tree does on rows encoded as its own were. They may have further classes."""
-    leaves = tree.leaves({at: data.columns[at] for at in tree.used_columns}, len(data))
+    leaves = tree.leaves(dict(enumerate(data.columns)), len(data))
     n_classes = data.n_classes
     cells = data.labels.astype(np.int64) * n_classes + tree.labels[leaves]
     confusion = np.bincount(cells, data.weights, n_classes**2).reshape(n_classes, n_classes)

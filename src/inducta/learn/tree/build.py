@@ -14,7 +14,7 @@ from inducta.data.schema import Attribute
 from inducta.learn.tree import cost_complexity, discretise, pruning
 from inducta.learn.tree.by_hand import Plan
 from inducta.learn.tree.draft import Draft
-from inducta.learn.tree.error_pruning import prune_by_error
+from inducta.learn.tree.error_pruning import prune_and_raise, prune_by_error
 from inducta.learn.tree.grower import Grower
 from inducta.learn.tree.recorder import Recorder
 from inducta.learn.tree.settings import Settings
@@ -65,9 +65,10 @@ class _Builder:
         self, draft: Draft, data: Dataset, validation: Dataset | None, recorder: Recorder | None
     ) -> Draft:
         settings = self.settings
+        if settings.prune == "error" and settings.quinlan:
+            return prune_and_raise(draft, data, self._weights(data), settings.confidence, recorder)
         if settings.prune == "error":
-            weights, raising = self._weights(data), settings.quinlan
-            return prune_by_error(draft, data, weights, settings.confidence, raising, recorder)
+            return prune_by_error(draft, settings.confidence, recorder)
         if settings.prune == "cost-complexity":
             alpha = settings.alpha
             if alpha is None:

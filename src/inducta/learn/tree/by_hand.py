@@ -1,7 +1,7 @@
 """Splits that the user fixes: a path of values from the root, then the column to test there."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -29,6 +29,13 @@ def parts_of(split: str | Sequence[Any]) -> list[Any]:
     if isinstance(split, str):
         return [part.replace("\\/", "/") for part in re.split(r"(?<!\\)/", split)]
     return list(split)
+
+
+def columns_named(
+    splits: Iterable[str | Sequence[Any]], order: Iterable[str], cuts: Iterable[str]
+) -> list[str]:
+    """The columns that the user has asked to test, and so are not to be set aside."""
+    return [*(name for split in splits for name in parts_of(split)[-1:]), *order, *cuts]
 
 
 class Plan:
@@ -101,7 +108,9 @@ def _branches_named(split: Split, fixed: _Fixed, depth: int, strict: bool) -> li
     try:
         key = key_of(attribute, value)
         if key == UNSEEN_CODE and not attribute.ordered:
-            problem = f"In the split {fixed.written}, {value!r} is not a value of {attribute.name!r}"
+            problem = (
+                f"In the split {fixed.written}, {value!r} is not a value of {attribute.name!r}"
+            )
             raise not_found(problem, value, [spell(value) for value in attribute.categories])
     except InputError:
         if strict and not fixed.path[:depth].count(ANY):

@@ -13,6 +13,7 @@ from inducta.model.splits import NO_BRANCH
 
 # With three classes or more, every subset is tried for up to this many values.
 EVERY_SUBSET = 8
+_ROUNDS = 2
 
 
 @helper
@@ -20,12 +21,16 @@ def find_groups(cells: Array, weights: Array, groups: Groups) -> int:
     """Mark where each value's cells begin, and weigh them. Gives the number of values."""
     count, rank = 0, -1
     for i in range(len(cells)):
-        if rank_of(cells[i]) != rank:
-            rank = rank_of(cells[i])
-            groups.starts[count], groups.ranks[count], groups.weights[count] = i, rank, 0.0
-            count += 1
-        groups.weights[count - 1] += weight_of(cells[i], weights)
+        groups.starts[count & PLACE_MASK] = i
+        count += rank_of(cells[i]) != rank
+        rank = rank_of(cells[i])
     groups.starts[count] = len(cells)
+    for group in range(count):
+        start, end = groups.starts[group], groups.starts[group + 1]
+        weight = 0.0 if len(weights) else float(end - start)
+        for i in range(start, end if len(weights) else start):
+            weight += weight_of(cells[i], weights)
+        groups.ranks[group], groups.weights[group] = rank_of(cells[start]), weight
     return count
 
 
@@ -133,7 +138,9 @@ def score_subsets(
         cost_here = cost(n_left, on_left, measure) + cost(n_right, on_right, measure)
         if cost_here < best - tie and min(n_left, n_right) + tie >= rules.min_leaf:
             best, best_trial, best_left = cost_here, trial, n_left
-    if not best_trial:
+    if rules.penalise_cuts:  # log2 of the number of ways to make two subsets
+        candidate["penalty"] = n_groups - 1 + math.log2(1 - math.pow(0.5, n_groups - 1))
+    if not best_trial or (candidate["penalty"] and node_cost - best <= candidate["penalty"]):
         return
 
     branch = groups.branch_by_rank
@@ -148,7 +155,7 @@ def score_subsets(
     has_blanks = groups.ranks[n_groups - 1] == blank_rank
     candidate["n_branches"] = 2
     candidate["n_keys"] = n_groups - has_blanks
-    candidate["gain"] = node_cost - best
+    candidate["gain"] = node_cost - best - candidate["penalty"]
     candidate["split_cost"] = two_way_split_cost(best_left, node_weight)
     candidate["blank"] = branch[blank_rank] if has_blanks else NO_BRANCH
 
@@ -168,26 +175,37 @@ def line_up(
         turned[k] = 0.0
         if counts.total[k] > counts.total[largest] + TIE * node_weight:
             largest = k
-    turned[largest] = 1.0
+    turned[largest] = node_weight
 
-    for _ in range(1 if len(counts.classes) == 2 else 4):
+    shares, ranks = groups.shares, groups.ranks[:n_groups]
+    for rounds_left in range(0 if len(counts.classes) == 2 else _ROUNDS, -1, -1):
         length = mean = 0.0
         for k in counts.classes:
             length += abs(turned[k])
-        if length < TIE:
+        if length < TIE * node_weight:
             break
         for k in counts.classes:
             direction[k], turned[k] = turned[k] / length, 0.0
             mean += direction[k] * counts.total[k] / node_weight
+        # A running total, since adding to one place in memory again and again is slow.
+        running = before = 0.0
+        for cell in cells:
+            running += direction[class_of(cell)] * weight_of(cell, weights)
+            shares[rank_of(cell) & PLACE_MASK] = running
         for group in range(n_groups):
-            own, score = cells[groups.starts[group] : groups.starts[group + 1]], 0.0
-            for cell in own:
-                score += direction[class_of(cell)] * weight_of(cell, weights)
-            score /= groups.weights[group]
-            for cell in own:
-                turned[class_of(cell)] += (score - mean) * weight_of(cell, weights) / node_weight
-            groups.scores[group] = int((score + 1) / TIE + 0.5)
+            running = shares[ranks[group]]
+            shares[ranks[group]], before = (
+                (running - before) / groups.weights[group] - mean,
+                running,
+            )
+        if rounds_left:
+            for cell in cells:
+                turned[class_of(cell)] += shares[rank_of(cell) & PLACE_MASK] * weight_of(
+                    cell, weights
+                )
 
     for group in range(n_groups):
         groups.order[group] = group
+        # Rounded, so that the order of the sums does not decide between equal shares.
+        groups.scores[group] = int((shares[ranks[group]] + 2) / TIE + 0.5)
     sort_by(groups.order[:n_groups], groups.scores, PLACE_MASK)

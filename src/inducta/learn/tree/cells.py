@@ -48,15 +48,20 @@ def add_classes(cells: Array, weights: Array, counts: Array, lanes: Array, class
 
 @helper
 def sort_by(items: Array, keys: Array, mask: int) -> None:
-    """Shell-sort items by `keys[item & mask]`. Kernels cannot allocate, which rules out NumPy's."""
-    gap = 1
-    while gap * 9 < len(items):
-        gap = gap * 3 + 1
-    while gap:
-        for i in range(gap, len(items)):
-            item, at = items[i], i
-            while at >= gap and keys[items[at - gap] & mask] > keys[item & mask]:
-                items[at] = items[at - gap]
-                at -= gap
-            items[at] = item
-        gap //= 3
+    """Sort items by `keys[item & mask]`, in place, since kernels cannot allocate.
+
+    This is a comb sort. Its swaps need no guess from the processor, which makes it quick on the
+    short lists that it mostly gets.
+    """
+    gap, swapped = len(items), True
+    while gap > 1 or swapped:
+        gap, swapped = max(gap * 10 // 13, 1), False
+        if gap == 9 or gap == 10:  # from which the remaining gaps would leave more disorder
+            gap = 11
+        later = items[gap:]
+        for i in range(len(later)):
+            disordered = keys[items[i] & mask] > keys[later[i] & mask]
+            change = (items[i] ^ later[i]) & -int(disordered)
+            items[i] ^= change
+            later[i] ^= change
+            swapped |= disordered

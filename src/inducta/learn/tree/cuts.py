@@ -7,6 +7,7 @@ from inducta.core.arrays import Array
 from inducta.core.kernel import helper
 from inducta.learn.tree.cells import add_classes, class_of, rank_of, weight_of
 from inducta.learn.tree.impurity import TIE, Measure, cost, move, n_log_n, sides
+from inducta.learn.tree.ranking import CLOSE
 from inducta.learn.tree.state import Counts, Rules
 from inducta.model.splits import NO_BRANCH
 
@@ -18,6 +19,7 @@ def score_threshold(
     cells: Array,
     weights: Array,
     blank_rank: int,
+    numbers: Array,
     counts: Counts,
     measure: Measure,
     rules: Rules,
@@ -36,7 +38,7 @@ def score_threshold(
     if rules.quinlan:
         least = max(least, min(0.1 * known_weight / len(counts.total), 25.0))
     if rules.penalise_cuts:
-        cuts = count_cuts(cells, weights, least, node_weight)
+        cuts = count_cuts(cells, weights, numbers, least, node_weight)
         candidate["penalty"] = math.log2(max(cuts, 1))
 
     # Blanks rank last, so the first scan has them on the right. The second starts them on the left.
@@ -116,7 +118,9 @@ def best_cut(
 
 
 @helper
-def count_cuts(cells: Array, weights: Array, least: float, node_weight: float) -> int:
+def count_cuts(
+    cells: Array, weights: Array, numbers: Array, least: float, node_weight: float
+) -> int:
     """How many cuts leave at least the weight `least` on each side."""
     first, end, on_left, on_right = 0, len(cells), 0.0, 0.0
     least -= TIE * node_weight
@@ -128,7 +132,8 @@ def count_cuts(cells: Array, weights: Array, least: float, node_weight: float) -
         on_right += weight_of(cells[end], weights)
     allowed, cuts = cells[first - 1 : end], 0
     for i in range(len(allowed) - 1):
-        cuts += rank_of(allowed[i]) != rank_of(allowed[i + 1])
+        low, high = rank_of(allowed[i]), rank_of(allowed[i + 1])
+        cuts += numbers[low] + CLOSE < numbers[high] if high < len(numbers) else low != high
     return cuts
 
 

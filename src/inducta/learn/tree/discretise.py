@@ -51,14 +51,16 @@ def by_frequency(column: Column, bins: int, weights: Array | None = None) -> Arr
     below = np.cumsum(np.bincount(ranks, None if weights is None else weights[rows]))
     wanted = below[-1] * np.arange(1, bins) / bins
     nearest = np.unique(((below[:-2] + below[1:-1]) / 2).searchsorted(wanted))
-    return roundest_between(column, keys[nearest], keys[nearest + 1])
+    return roundest_between([column], np.zeros_like(nearest), keys[nearest], keys[nearest + 1])
 
 
 def at_points(column: Column, points: Sequence[Any]) -> Array:
     """The user's own cuts."""
     attribute = column.attribute
     if not attribute.ordered:
-        raise InputError(f"Cut points need numbers or dates, and {attribute.name!r} has categories.")
+        raise InputError(
+            f"Cut points need numbers or dates, and {attribute.name!r} has categories."
+        )
     keys = np.array([key_of(attribute, point) for point in points], np.int64)
     if not np.isfinite(attribute.numbers(keys)).all():
         raise InputError(f"The cut points of {attribute.name!r} must not be blank or infinite.")

@@ -58,9 +58,9 @@ class Draft:
             attributes=data.attributes,
             target=data.target.attribute,
             splits=self.structure(),
-            rows=frozen((end - start).astype(np.int64)),
-            counts=frozen(counts),
-            class_weights=frozen(class_weights),
+            rows=(end - start).astype(np.int64),
+            counts=counts,
+            class_weights=class_weights,
             algorithm=algorithm,
             weight_name=data.weight_name,
         )

@@ -14,7 +14,7 @@ from inducta.learn.tree.cells import PLACE_MASK, class_of, weight_of
 from inducta.learn.tree.draft import Draft
 from inducta.learn.tree.growth import lay_out
 from inducta.learn.tree.impurity import TIE
-from inducta.learn.tree.pruning import BY_HAND, KEEP, PRUNE, RAISE
+from inducta.learn.tree.pruning import BY_HAND, KEEP, PRUNE, RAISE, prune_by_cost
 from inducta.learn.tree.recorder import DECISION, Recorder
 from inducta.model.splits import NO_BRANCH, Splits, branch_taken, is_blank
 
@@ -22,6 +22,7 @@ from inducta.model.splits import NO_BRANCH, Splits, branch_taken, is_blank
 _SLACK = 0.1
 _ROWS_PER_CALL = 2_000_000
 _END = -1
+_MEASURE = "estimated errors"
 
 
 class _Bound(NamedTuple):
@@ -49,18 +50,20 @@ class _Work(NamedTuple):
     progress: Array  # the height of the stack, and the number of decisions
 
 
-def prune_by_error(
-    draft: Draft,
-    data: Dataset,
-    weights: Array | None,
-    confidence: float,
-    raising: bool,
-    recorder: Recorder | None,
+def prune_by_error(draft: Draft, confidence: float, recorder: Recorder | None) -> Draft:
+    """Replace each subtree by a leaf, if that is expected to do as well."""
+    estimates = np.empty(len(draft.nodes))
+    _estimate_leaves.sized(5 * len(estimates))(draft.nodes, _bound(confidence), estimates)
+    return prune_by_cost(draft, estimates, _MEASURE, recorder, slack=_SLACK)
+
+
+def prune_and_raise(
+    draft: Draft, data: Dataset, weights: Array | None, confidence: float, recorder: Recorder | None
 ) -> Draft:
-    """Replace each subtree by a leaf, or by its largest branch, if that is expected to do as well."""
+    """Replace each subtree by a leaf, or by its largest branch, if that should do as well."""
     before = Draft(draft.splits._replace(nodes=draft.nodes.copy()), draft.rows)
-    n_nodes, n_rows = len(draft.nodes), len(draft.rows) if raising else 0
-    used = draft.splits.used_columns if raising else []
+    n_nodes, n_rows = len(draft.nodes), len(draft.rows)
+    used = draft.splits.used_columns
     rows = _Rows(
         draft.rows,
         np.empty(0) if weights is None else np.array(weights, np.float64),
@@ -82,14 +85,23 @@ def prune_by_error(
         decisions=np.zeros(MAX_STEPS if recorder else 0, DECISION),
         progress=np.array([1, 0], np.int64),
     )
-    bound = _Bound(float(confidence), NormalDist().inv_cdf(1 - confidence))
     while work.progress[0]:
         prune = _advance.sized(30 * n_nodes + 60 * n_rows)
-        prune(draft.splits, rows, work, bound, raising, _ROWS_PER_CALL)
+        prune(draft.splits, rows, work, _bound(confidence), _ROWS_PER_CALL)
     if recorder:
         total = int(work.progress[1])
-        recorder.pruned(before, "estimated errors", work.decisions[:total], total)
+        recorder.pruned(before, _MEASURE, work.decisions[:total], total)
     return draft.compacted()
+
+
+def _bound(confidence: float) -> _Bound:
+    return _Bound(float(confidence), NormalDist().inv_cdf(1 - confidence))
+
+
+@kernel
+def _estimate_leaves(nodes: Array, bound: _Bound, estimates: Array) -> None:
+    for index in range(len(nodes)):
+        estimates[index] = estimated_errors(nodes[index]["weight"], nodes[index]["errors"], bound)
 
 
 @helper
@@ -112,24 +124,22 @@ def estimated_errors(weight: float, errors: float, bound: _Bound) -> float:
 
 
 @kernel
-def _advance(
-    splits: Splits, rows: _Rows, work: _Work, bound: _Bound, raising: bool, max_rows: int
-) -> None:
+def _advance(splits: Splits, rows: _Rows, work: _Work, bound: _Bound, max_rows: int) -> None:
     """Decide on nodes, children first, until about `max_rows` rows have been handled."""
     nodes, stack, height = splits.nodes, work.stack, work.progress[0]
     while height and max_rows > 0:
         height -= 1
         index = stack[height] if stack[height] >= 0 else ~stack[height]
         node = nodes[index]
-        max_rows -= node["end"] - node["start"] if raising else 1
+        max_rows -= node["end"] - node["start"]
         if stack[height] < 0:
-            if _decide(splits, rows, work, bound, raising, index) == RAISE:
+            if _decide(splits, rows, work, bound, index) == RAISE:
                 stack[height] = index
                 height += 1
             continue
 
         if work.stale[index]:
-            node["weight"], node["errors"] = _weigh(node, _END, rows, work)
+            node["weight"], node["errors"] = _weigh(node, np.int64(_END), rows, work)
             if node["n_children"]:
                 _redistribute(splits, rows, work, node)
         if node["n_children"]:
@@ -143,20 +153,19 @@ def _advance(
 
 
 @helper
-def _decide(
-    splits: Splits, rows: _Rows, work: _Work, bound: _Bound, raising: bool, index: int
-) -> int:
+def _decide(splits: Splits, rows: _Rows, work: _Work, bound: _Bound, index: int) -> int:
     """Keep, prune or raise at a node whose children are settled."""
     nodes = splits.nodes
     node = nodes[index]
     as_leaf, as_subtree = estimated_errors(node["weight"], node["errors"], bound), 0.0
-    largest, tie = node["first_child"], TIE * node["weight"]
+    largest: Any = np.int64(node["first_child"])
+    tie = TIE * node["weight"]
     for child in range(node["first_child"], node["first_child"] + node["n_children"]):
         as_subtree += work.estimates[child]
         if nodes[child]["weight"] >= nodes[largest]["weight"] - tie:  # the last, as in C4.5
             largest = child
     as_branch = math.nan
-    if raising and nodes[largest]["n_children"]:
+    if nodes[largest]["n_children"]:
         as_branch = _estimate_raised(splits, rows, work, bound, node, largest)
 
     verdict, work.estimates[index] = KEEP, as_subtree
@@ -187,7 +196,7 @@ def _take_over(node: Any, child: Any) -> None:
 
 @helper
 def _estimate_raised(
-    splits: Splits, rows: _Rows, work: _Work, bound: _Bound, node: Any, largest: int
+    splits: Splits, rows: _Rows, work: _Work, bound: _Bound, node: Any, largest: Any
 ) -> float:
     """The errors expected if all of a node's rows went down its largest branch.
 
@@ -216,7 +225,7 @@ def _estimate_raised(
 
 
 @helper
-def _weigh(node: Any, guest: int, rows: _Rows, work: _Work) -> tuple[float, float]:
+def _weigh(node: Any, guest: Any, rows: _Rows, work: _Work) -> tuple[float, float]:
     """The weight and errors of a node's rows, together with a list of others."""
     counts = work.counts
     for cell in rows.cells[node["start"] : node["end"]]:

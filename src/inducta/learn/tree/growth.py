@@ -34,6 +34,8 @@ def advance(
     gives the node to resume from, or NO_NODE.
     """
     nodes, used, room = sapling.nodes, sapling.used, len(scratch.cursors)
+    groups, tallies, candidates = scratch.groups, scratch.tallies, scratch.candidates
+    layout, n_rows = table.layout, len(table.branch_of)
     while index != NO_NODE and max_rows > 0:
         if phases & BRANCH and (used[0] + room > len(nodes) or used[1] + room > len(sapling.keys)):
             break
@@ -42,10 +44,27 @@ def advance(
         max_rows -= end - start + 1
         if phases != DIVIDE and end > start:
             rows = table.lists[0, start:end]
-            counts, node_cost = weigh(node, rows, table.weights, scratch, measure)
+            counts, node_cost = weigh(node, rows, table.weights, scratch.counts, measure)
+            weight, column = node["weight"], NO_COLUMN
             if len(counts.classes) > 1 and can_split(node, rules):
-                split(table, measure, rules, sapling, scratch, counts, node, node_cost, phases,
-                      first, stop)  # fmt: skip
+                if phases & SCORE:
+                    score_columns(
+                        table, counts, groups, tallies, candidates, measure, rules,
+                        start, end, weight, node_cost, first, stop,
+                    )  # fmt: skip
+                if phases & BRANCH:
+                    column = choose_column(candidates, layout, n_rows, rules, weight, first, stop)
+            if column != NO_COLUMN:
+                # A candidate has no room for its values' branches, so the winner's are found again.
+                if layout[column]["categorical"]:
+                    score_columns(
+                        table, counts, groups, tallies, candidates, measure, rules,
+                        start, end, weight, node_cost, column, column + 1,
+                    )  # fmt: skip
+                write_split(
+                    sapling, node, column, layout[column], candidates[column], groups, rules
+                )
+                assign_rows(table, nodes, node, candidates[column], groups.branch_by_rank)
         if phases & DIVIDE and node["n_children"]:
             divide(table, rules, nodes, node, scratch.cursors, scratch.spare, first, stop)
         index = node["first_child"] if node["n_children"] else node["next"]
@@ -54,13 +73,13 @@ def advance(
 
 @helper
 def weigh(
-    node: Any, rows: Array, weights: Array, scratch: Scratch, measure: Measure
+    node: Any, rows: Array, weights: Array, counts: Counts, measure: Measure
 ) -> tuple[Counts, float]:
     """Count a node's classes. Gives the counts, limited to the classes present, and its cost."""
-    classes, total, left, ahead, lanes = scratch.counts
+    classes, total, left, ahead, lanes = counts
     for k in range(len(total)):
-        total[k] = 0.0
-    add_classes(rows, weights, total, lanes, scratch.every_class)
+        classes[k], total[k] = k, 0.0
+    add_classes(rows, weights, total, lanes, classes)
     present, weight, terms, majority = 0, 0.0, 0.0, 0.0
     for k in range(len(total)):
         classes[present] = k
@@ -78,40 +97,6 @@ def can_split(node: Any, rules: Rules) -> bool:
     heavy_enough = node["weight"] * (1 + TIE) >= 2 * rules.min_leaf
     allowed: bool = heavy_enough and node["depth"] < rules.max_depth
     return allowed
-
-
-@helper
-def split(
-    table: Table,
-    measure: Measure,
-    rules: Rules,
-    sapling: Sapling,
-    scratch: Scratch,
-    counts: Counts,
-    node: Any,
-    node_cost: float,
-    phases: int,
-    first: int,
-    stop: int,
-) -> None:
-    """Score the columns, or branch on the best of them, or both."""
-    candidates, weight = scratch.candidates, node["weight"]
-    start, end = int(node["start"]), int(node["end"])
-    if phases & SCORE:
-        score_columns(table, counts, scratch.groups, scratch.tallies, candidates, measure, rules,
-                      start, end, weight, node_cost, first, stop)  # fmt: skip
-    if not phases & BRANCH:
-        return
-    n_rows = len(table.branch_of)
-    column = choose_column(candidates, table.layout, n_rows, rules, weight, first, stop)
-    if column == NO_COLUMN:
-        return
-    if table.layout[column]["categorical"]:
-        # A candidate has no room for its values' branches, so the winner's are found again.
-        score_columns(table, counts, scratch.groups, scratch.tallies, candidates, measure, rules,
-                      start, end, weight, node_cost, column, column + 1)  # fmt: skip
-    write_split(sapling, node, column, table.layout[column], candidates[column], scratch.groups, rules)
-    assign_rows(table, sapling.nodes, node, candidates[column], scratch.groups.branch_by_rank)
 
 
 @helper

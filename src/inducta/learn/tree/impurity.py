@@ -70,7 +70,9 @@ def cost(weight: float, terms: float, measure: Measure) -> float:
 
 
 @helper
-def sides(left: Array, total: Array, classes: Array, measure: Measure) -> tuple[float, float, float]:
+def sides(
+    left: Array, total: Array, classes: Array, measure: Measure
+) -> tuple[float, float, float]:
     """The left side's weight, and the sums of terms on the left and on the right."""
     weight = on_left = on_right = 0.0
     for k in classes:

@@ -1,18 +1,17 @@
 """Bottom-up pruning: a subtree becomes a leaf wherever the leaf costs no more."""
 
 import math
-from collections.abc import Mapping
 
 import numpy as np
 
 from inducta.core.arrays import Array
 from inducta.core.kernel import kernel
-from inducta.data.dataset import Column, Dataset
+from inducta.data.dataset import Dataset
 from inducta.learn.tree.cells import PLACE_MASK
 from inducta.learn.tree.draft import Draft
 from inducta.learn.tree.impurity import TIE
 from inducta.learn.tree.recorder import DECISION, VERDICTS, Recorder
-from inducta.model.splits import route
+from inducta.model.routing import Router
 from inducta.model.steps import Verdict
 
 KEEP, PRUNE, RAISE, BY_HAND = (
@@ -36,12 +35,17 @@ def reduced_error(
 
 
 def prune_by_cost(
-    draft: Draft, as_leaf: Array, measure: str, recorder: Recorder | None, only_changes: bool = False
+    draft: Draft,
+    as_leaf: Array,
+    measure: str,
+    recorder: Recorder | None,
+    only_changes: bool = False,
+    slack: float = 0.0,
 ) -> Draft:
     """The smallest subtree of least total cost, given what each node would cost as a leaf."""
     nodes = draft.nodes
     as_subtree, verdicts = np.zeros(len(nodes)), np.full(len(nodes), KEEP)
-    _weigh_subtrees.sized(5 * len(nodes))(nodes, as_leaf, as_subtree, verdicts)
+    _weigh_subtrees.sized(5 * len(nodes))(nodes, as_leaf, slack, as_subtree, verdicts)
     if recorder:
         decided = np.flatnonzero(verdicts == PRUNE if only_changes else nodes["n_children"])[::-1]
         decisions = np.zeros(len(decided), DECISION)
@@ -54,7 +58,9 @@ def prune_by_cost(
 
 
 @kernel
-def _weigh_subtrees(nodes: Array, as_leaf: Array, as_subtree: Array, verdicts: Array) -> None:
+def _weigh_subtrees(
+    nodes: Array, as_leaf: Array, slack: float, as_subtree: Array, verdicts: Array
+) -> None:
     for index in range(len(nodes) - 1, -1, -1):
         node = nodes[index]
         if not node["n_children"]:
@@ -64,7 +70,7 @@ def _weigh_subtrees(nodes: Array, as_leaf: Array, as_subtree: Array, verdicts: A
             as_subtree[index] += as_leaf[child] if verdicts[child] == PRUNE else as_subtree[child]
         if node["by_hand"]:
             verdicts[index] = BY_HAND
-        elif as_leaf[index] <= as_subtree[index] + TIE * node["weight"]:
+        elif as_leaf[index] <= as_subtree[index] + slack + TIE * node["weight"]:
             verdicts[index] = PRUNE
 
 
@@ -75,8 +81,9 @@ def held_out_errors(draft: Draft, data: Dataset, held: Dataset, class_weights: A
     labels = taught.argmax(axis=1)
     labels = np.where(taught.any(axis=1), labels, labels[parents])
     del taught
-    columns: Mapping[int, Column] = {at: held.columns[at] for at in splits.used_columns}
-    met = _node_counts(draft, route(splits, columns, len(held)), held, class_weights)
+    leaves = Router(splits, data.attributes).route(dict(enumerate(held.columns)), len(held))
+    reached = np.flatnonzero(draft.nodes["n_children"] == 0)[leaves]
+    met = _node_counts(draft, reached, held, class_weights)
     errors: Array = met.sum(axis=1) - met[np.arange(len(met)), labels]
     return errors
 

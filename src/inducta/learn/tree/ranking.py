@@ -13,10 +13,12 @@ from inducta.core.arrays import Array
 from inducta.core.kernel import helper, kernel
 from inducta.core.threads import Workers
 from inducta.data.dataset import Column, Dataset
-from inducta.data.schema import BLANK_CODE, BLANK_KEY
+from inducta.data.schema import BLANK_CODE, BLANK_KEY, Kind
 from inducta.learn.tree.cells import CLASS_SHIFT, RANK_SHIFT, sort_by
 
 NARROW = 255
+# C4.5 does not count a cut between numbers this close among those that a column offers.
+CLOSE = 1e-5
 _SLOT_BITS = 13
 _SLOTS = 1 << _SLOT_BITS
 _CHUNK = 1 << 16
@@ -27,6 +29,8 @@ LAYOUT = np.dtype(
         ("slot", "i8"),  # its row of `lists`, or its column of `ranks`
         ("categorical", "i8"),
         ("n_values", "i8"),  # also the rank of a blank
+        ("first_number", "i8"),  # its part of `numbers`
+        ("end_number", "i8"),
     ]
 )
 
@@ -41,6 +45,8 @@ class Table(NamedTuple):
     # Where each narrow column's ranks begin, if all of them were laid end to end.
     offsets: Array
     weights: Array
+    # For C4.5 only: the distinct numbers of each column in which some are very close.
+    numbers: Array
     # The branch that each row takes at the node that it has reached.
     branch_of: Array
 
@@ -54,11 +60,11 @@ class _Narrow:
 
 
 def rank_columns(
-    data: Dataset, weights: Array | None, workers: Workers
+    data: Dataset, weights: Array | None, quinlan: bool, workers: Workers
 ) -> tuple[Table, list[Array | None]]:
     """The table to grow on, and for each narrow, ordered column, the key of each rank."""
     n = len(data)
-    narrowed = workers.map(_narrow, data.columns)
+    narrowed = workers.map(_narrow, data.columns, n)
     narrow = [column for column in narrowed if column]
     wide = [index for index, column in enumerate(narrowed) if not column]
 
@@ -75,15 +81,29 @@ def rank_columns(
     if wide:
         layout["n_values"][wide] = _sort_columns(data, wide, lists, workers)
 
+    numbers = workers.map(_close_numbers, data.columns, n) if quinlan else []
+    if numbers:
+        layout["end_number"] = np.cumsum([len(own) for own in numbers])
+        layout["first_number"][1:] = layout["end_number"][:-1]
+
     table = Table(
         layout=layout,
         lists=lists,
         ranks=_interleave(narrow, n, workers),
         offsets=np.cumsum([0] + [column.n_values + 1 for column in narrow], dtype=np.int64),
         weights=np.empty(0) if weights is None else np.array(weights, np.float64),
+        numbers=np.concatenate([np.empty(0), *numbers]),
         branch_of=np.empty(n, np.uint16),
     )
-    return table, [column and column.distinct for column in narrowed]
+    return table, [column.distinct if column else None for column in narrowed]
+
+
+def _close_numbers(column: Column) -> Array:
+    if column.attribute.kind is not Kind.NUMBER or column.values.dtype.kind != "f":
+        return np.empty(0)
+    distinct: Array = np.sort(column.values[column.known()]).astype(np.float64)
+    distinct = distinct[np.append(True, distinct[1:] != distinct[:-1])[: len(distinct)]]
+    return distinct if (distinct[:-1] + CLOSE >= distinct[1:]).any() else np.empty(0)
 
 
 def _narrow(column: Column) -> _Narrow | None:
@@ -143,7 +163,7 @@ def _interleave(narrow: list[_Narrow], n: int, workers: Workers) -> Array:
             codes = column.codes[rows]
             _put_ranks.sized(len(codes))(codes, column.rank_of_code, ranks[rows], slot)
 
-    workers.map(fill, range(0, n, chunk))
+    workers.map(fill, range(0, n, chunk), chunk)
     return ranks
 
 
@@ -183,7 +203,7 @@ def _sort_columns(data: Dataset, wide: list[int], lists: Array, workers: Workers
         buffers.append(keys)
         return n_values
 
-    return workers.map(sort, range(len(wide)))
+    return workers.map(sort, range(len(wide)), 5 * n)
 
 
 @kernel

@@ -29,7 +29,13 @@ _MOST_ROW_NAMES = 30
 
 VERDICTS = tuple(Verdict)
 DECISION = np.dtype(
-    [("node", "i8"), ("verdict", "i8"), ("as_leaf", "f8"), ("as_subtree", "f8"), ("as_branch", "f8")]
+    [
+        ("node", "i8"),
+        ("verdict", "i8"),
+        ("as_leaf", "f8"),
+        ("as_subtree", "f8"),
+        ("as_branch", "f8"),
+    ]
 )
 
 
@@ -116,7 +122,13 @@ class Recorder:
             raised = None if np.isnan(as_branch) else as_branch
             self.add(
                 PruneStep(
-                    tuple(path[::-1]), tested, measure, as_leaf, as_subtree, raised, VERDICTS[verdict]
+                    tuple(path[::-1]),
+                    tested,
+                    measure,
+                    as_leaf,
+                    as_subtree,
+                    raised,
+                    VERDICTS[verdict],
                 )
             )
         self._left_out += total - len(decisions[:MAX_STEPS])

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from inducta.core.arrays import Array
 from inducta.core.kernel import helper
 from inducta.learn.tree.categories import find_groups, score_each_value, score_subsets
@@ -39,6 +41,8 @@ def score_columns(
 ) -> None:
     """Find the best split in each of the columns first..stop, for the rows start..end."""
     rows = table.lists[0, start:end]
+    # With fewer rows than tallies, it is quicker to sort the rows than to visit every tally.
+    few_rows = 2 * len(rows) * table.ranks.shape[1] < table.offsets[-1] * len(counts.classes)
     to_beat, tallied_from, tallied_to = -node_weight, 0, 0
     for column in range(first, stop):
         layout, candidate = table.layout[column], candidates[column]
@@ -47,13 +51,16 @@ def score_columns(
 
         if layout["wide"]:
             cells, weights = table.lists[slot, start:end], table.weights
+        elif few_rows:
+            cells, weights = tallies.cells[: len(rows)], table.weights
+            counting_sort(rows, table.ranks, slot, tallies.starts[: blank_rank + 1], cells)
         else:
             if slot >= tallied_to:
                 tallied_from = slot
                 tallied_to = batch_end(table.layout, table.offsets, column, stop, tallies.counts)
                 tally(rows, table.weights, table.ranks, table.offsets, slot, tallied_to, tallies)
             offset = table.offsets[slot] - table.offsets[tallied_from]
-            n_cells = drain(rows, table.ranks, slot, blank_rank, offset, counts.classes, tallies)
+            n_cells = drain(blank_rank, offset, counts.classes, tallies)
             cells, weights = tallies.cells[:n_cells], tallies.weights
         if rank_of(cells[0]) == rank_of(cells[len(cells) - 1]):
             continue
@@ -71,8 +78,9 @@ def score_columns(
                     counts, measure, rules, node_weight, node_cost, candidate,
                 )  # fmt: skip
         else:
+            numbers = table.numbers[layout["first_number"] : layout["end_number"]]
             last = score_threshold(
-                cells, weights, blank_rank,
+                cells, weights, blank_rank, numbers,
                 counts, measure, rules, node_weight, node_cost,
                 max(to_beat, 0.0) if rules.penalise_cuts else to_beat, candidate,
             )  # fmt: skip
@@ -113,32 +121,44 @@ def tally(
 
 
 @helper
-def drain(
-    rows: Array, ranks: Array, slot: int, top: int, offset: int, classes: Array, tallies: Tallies
-) -> int:
+def drain(top: int, offset: int, classes: Array, tallies: Tallies) -> int:
     """Turn one column's tallies into sorted cells, and zero them. Gives the number of cells."""
-    counts, seen, cells, weights = tallies
-    sparse = len(rows) < top * len(classes) // 2
-    if sparse:
-        for cell in rows:
-            seen[ranks[cell & PLACE_MASK, slot]] = True
     n_cells = 0
     for rank in range(top + 1):
-        if sparse and not seen[rank]:
-            continue
-        seen[rank] = False
         for k in classes:
-            weight = counts[k, offset + rank]
-            counts[k, offset + rank] = 0.0
-            cells[n_cells] = (rank << RANK_SHIFT) | (k << CLASS_SHIFT) | n_cells
-            weights[n_cells] = weight
+            weight = tallies.counts[k, offset + rank]
+            tallies.counts[k, offset + rank] = 0.0
+            tallies.cells[n_cells] = (rank << RANK_SHIFT) | (k << CLASS_SHIFT) | n_cells
+            tallies.weights[n_cells] = weight
             n_cells += weight > 0
     return n_cells
 
 
 @helper
+def counting_sort(rows: Array, ranks: Array, slot: int, starts: Array, cells: Array) -> None:
+    """Make a cell of each row, in the order of a narrow column. `starts` has room for each rank."""
+    for rank in range(len(starts)):
+        starts[rank] = 0
+    for cell in rows:
+        starts[ranks[cell & PLACE_MASK, slot]] += 1
+    placed = 0
+    for rank in range(len(starts)):
+        starts[rank], placed = placed, placed + starts[rank]
+    for cell in rows:
+        own = np.int64(ranks[cell & PLACE_MASK, slot])
+        cells[starts[own] & PLACE_MASK] = cell | (own << RANK_SHIFT)
+        starts[own] += 1
+
+
+@helper
 def choose_column(
-    candidates: Array, layout: Array, n_rows: int, rules: Rules, weight: float, first: int, stop: int
+    candidates: Array,
+    layout: Array,
+    n_rows: int,
+    rules: Rules,
+    weight: float,
+    first: int,
+    stop: int,
 ) -> int:
     """The column to split on, or NO_COLUMN. A tie goes to the column that comes first."""
     least = rules.min_gain * weight

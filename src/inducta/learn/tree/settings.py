@@ -61,7 +61,13 @@ PRESETS: dict[str, Settings] = {
     ),
     "cart": Settings("cart", criterion="gini", prune="cost-complexity"),
     "auto": Settings(
-        "auto", criterion="gain-ratio", prune="error", min_leaf=2, penalise_cuts=True, collapse=True
+        "auto",
+        criterion="gain-ratio",
+        prune="error",
+        confidence=0.1,
+        min_leaf=2,
+        penalise_cuts=True,
+        collapse=True,
     ),
 }
 

@@ -45,7 +45,9 @@ class Sprout:
         self.intervals = intervals
         self.rules = _rules(settings)
         self.measure = measure_for(settings.criterion, weights, len(data))
-        self.table, self._distinct = rank_columns(_discretised(data, intervals), weights, workers)
+        self.table, self._distinct = rank_columns(
+            _discretised(data, intervals), weights, settings.quinlan, workers
+        )
         self._room = state.most_branches(self.table)
         if settings.multiway:
             check_limit("categories for a branch each", self._room - 1, MAX_BRANCHES, _TOO_LARGE)
@@ -54,7 +56,9 @@ class Sprout:
         root["end"] = len(data)
         self.sapling = state.new_sapling(root, 64 + self._room)
         self.candidates = np.zeros(len(data.columns), state.CANDIDATE)
-        self._shares = _share_columns(self.table.layout, workers.count)
+        # A wide column is scanned and divided, where a narrow one is only tallied.
+        work = np.cumsum(1 + 3 * self.table.layout["wide"])
+        self._cost_of_row, self._shares = int(work[-1]), _share_columns(work, workers.count)
         self._scratch = [self._new_scratch(len(data), self.candidates) for _ in self._shares]
         self._subtrees: dict[int, Sapling] = {}
 
@@ -140,7 +144,7 @@ class Sprout:
         return state.new_scratch(self.table, self.data.n_classes, n_rows, candidates)
 
     def _share(self, index: int, phase: int, rules: Rules) -> None:
-        if self.size(index) * len(self.candidates) < WORTH_SHARING:
+        if self.size(index) * self._cost_of_row < 8 * WORTH_SHARING:
             self._step(index, phase, rules, 0, range(len(self.candidates)))
         else:
             shares = enumerate(self._shares)
@@ -177,30 +181,35 @@ class Sprout:
     def _place_thresholds(self, splits: Splits) -> None:
         """Replace the kernel's ranks, rows and interval numbers with the thresholds' keys."""
         nodes, keys, _ = splits
-        place = largest_below_midpoint if self.rules.quinlan else roundest_between
         tests = np.flatnonzero((nodes["n_children"] > 0) & (nodes["n_keys"] > 0))
-        tested = nodes["column"][tests]
+        tested, first = nodes["column"][tests], nodes["first_key"][tests]
+        ordered = nodes["categorical"][tests] == 0
 
-        def convert(position: int) -> None:
-            column, own = self.data.columns[position], tests[tested == position]
-            first = nodes["first_key"][own]
-            if position in self.intervals:
-                nodes["categorical"][own] = False
-                nodes["n_keys"][own] -= 1
-                inner = ranges(first, nodes["n_keys"][own])
-                keys[inner] = self.intervals[position][keys[inner]]
-            elif column.attribute.ordered:
-                distinct = self._distinct[position]
-                keys_at = column.keys if distinct is None else distinct.take
-                keys[first] = place(column, keys_at(keys[first]), keys_at(keys[first + 1]))
+        for position, cuts in self.intervals.items():
+            own = tests[tested == position]
+            nodes["categorical"][own] = False
+            nodes["n_keys"][own] -= 1
+            inner = ranges(nodes["first_key"][own], nodes["n_keys"][own])
+            keys[inner] = cuts[keys[inner]]
 
-        self.workers.map(convert, np.flatnonzero(np.bincount(tested)).tolist())
+        tested, first = tested[ordered], first[ordered]
+        if not len(tested):
+            return
+        neighbours = keys[first[:, None] + [0, 1]]
+        for position in np.flatnonzero(np.bincount(tested)).tolist():
+            own, distinct = tested == position, self._distinct[position]
+            keys_at = self.data.columns[position].keys if distinct is None else distinct.take
+            neighbours[own] = keys_at(neighbours[own].ravel()).reshape(-1, 2)
+        place = largest_below_midpoint if self.rules.quinlan else roundest_between
+        keys[first] = place(self.data.columns, tested, *neighbours.T)
 
 
 def _rules(settings: Settings) -> Rules:
     gain_ratio = settings.criterion == "gain-ratio" and not settings.in_order
     return Rules(
-        max_depth=MAX_NODES if settings.max_depth is None else min(int(settings.max_depth), MAX_NODES),
+        max_depth=MAX_NODES
+        if settings.max_depth is None
+        else min(int(settings.max_depth), MAX_NODES),
         # A row of little weight is still a row.
         min_leaf=float(settings.min_leaf) if settings.min_leaf > 1 else 0.0,
         min_gain=float(settings.min_gain),
@@ -224,9 +233,8 @@ def _discretised(data: Dataset, intervals: Mapping[int, Array]) -> Dataset:
     return Dataset(tuple(columns), data.target)
 
 
-def _share_columns(layout: Array, n_workers: int) -> list[range]:
-    """Runs of columns with about equal work. A wide one is scanned and divided, so counts more."""
-    work = np.cumsum(1 + 2 * layout["wide"])
+def _share_columns(work: Array, n_workers: int) -> list[range]:
+    """Runs of columns with about equal work, given its running total."""
     edges = work.searchsorted(np.linspace(0, work[-1], n_workers + 1), "right").tolist()
     return [range(first, stop) for first, stop in pairwise(edges) if stop > first]
 

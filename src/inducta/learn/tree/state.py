@@ -50,7 +50,7 @@ class Rules(NamedTuple):
     empty_branches: bool
     in_order: bool
     gain_ratio: bool
-    # Charge a threshold the bits that it takes to name it among those tried (Quinlan, 1996).
+    # Charge a two-way split the bits that it takes to name it among those tried (Quinlan, 1996).
     penalise_cuts: bool
     # C4.5's own rules for small branches and for attributes with very many values.
     quinlan: bool
@@ -82,6 +82,7 @@ class Groups(NamedTuple):
 
     starts: Array
     weights: Array
+    shares: Array
     scores: Array
     order: Array
     ranks: Array
@@ -89,10 +90,10 @@ class Groups(NamedTuple):
 
 
 class Tallies(NamedTuple):
-    """Where narrow columns are counted, and turned into cells. Zero between uses."""
+    """Where narrow columns are counted, and turned into cells. `counts` is zero between uses."""
 
     counts: Array
-    seen: Array
+    starts: Array
     cells: Array
     weights: Array
 
@@ -103,7 +104,6 @@ class Scratch(NamedTuple):
     counts: Counts
     groups: Groups
     tallies: Tallies
-    every_class: Array
     candidates: Array
     cursors: Array
     spare: Array
@@ -122,16 +122,19 @@ def new_scratch(table: Table, n_classes: int, n_rows: int, candidates: Array | N
     width = min(int(table.offsets[-1]), max(NARROW + 1, 2**15 // n_classes))
     cells = min((NARROW + 1) * n_classes, n_rows) + 1
 
+    total, left, ahead = np.zeros((3, n_classes))
+
     def integers(size: int) -> Array:
         return np.zeros(size, np.int64)
 
     return Scratch(
-        counts=Counts(integers(n_classes), *np.zeros((3, n_classes)), np.zeros(LANES * n_classes)),
-        groups=Groups(integers(groups + 1), np.zeros(groups), *np.zeros((4, groups), np.int64)),
-        tallies=Tallies(
-            np.zeros((n_classes, width)), np.zeros(NARROW + 1, bool), integers(cells), np.zeros(cells)
+        counts=Counts(integers(n_classes), total, left, ahead, np.zeros(LANES * n_classes)),
+        groups=Groups(
+            integers(groups + 1), *np.zeros((2, groups)), *np.zeros((4, groups), np.int64)
         ),
-        every_class=np.arange(n_classes, dtype=np.int64),
+        tallies=Tallies(
+            np.zeros((n_classes, width)), integers(NARROW + 1), integers(cells), np.zeros(cells)
+        ),
         candidates=np.zeros(len(table.layout), CANDIDATE) if candidates is None else candidates,
         cursors=integers(groups),
         spare=np.empty(n_rows + 1, np.int64),

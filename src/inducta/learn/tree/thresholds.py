@@ -1,47 +1,64 @@
 """Where to put a threshold, given the values on each side of it."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from inducta.core.arrays import Array
 from inducta.data.dataset import Column
-from inducta.data.schema import BLANK_KEY, Kind
+from inducta.data.schema import BLANK_KEY, Attribute, Kind
 
 _DAY_TO_MICROSECOND = (86_400e6, 3_600e6, 60e6, 1e6, 1e3, 1.0)
 
 
-def roundest_between(column: Column, low_keys: Array, high_keys: Array) -> Array:
-    """The keys of thresholds t with low <= t < high, each as short to write as it can be.
+def roundest_between(columns: Sequence[Column], which: Array, low: Array, high: Array) -> Array:
+    """For pairs of keys, each in the column `which`, the shortest threshold that parts them.
 
     That is the decimal with the fewest digits strictly between the two, nearest their midpoint.
     Where no value of the column's type lies between, as with the whole numbers 30 and 31, it is
     the lower one.
     """
-    attribute = column.attribute
-    low, high = attribute.numbers(low_keys), attribute.numbers(high_keys)
-    if attribute.kind is Kind.INTEGER:
-        pairs = zip(low.tolist(), high.tolist(), strict=True)
-        return np.array([_roundest_integer(*pair) for pair in pairs], np.int64)
-    if attribute.kind is Kind.DATE:
-        return attribute.keys(np.floor((low + high) / 2))
-
-    with np.errstate(all="ignore"):
-        low, high = _finite(low, high)
-        middle, threshold = low / 2 + high / 2, low.copy()
-        whole = _all_whole(column.values)
-        # No interval holds two multiples of a step wider than itself, so the search starts there.
-        widest = np.floor(np.log10(np.maximum(high / 2 - low / 2, 5e-324)) + np.log10(2)) + 1
-        steps = _DAY_TO_MICROSECOND if attribute.kind is Kind.DATETIME else None
-        for attempt in reversed(range(len(steps) if steps else 3)):
-            if steps:
-                multiple = np.ceil(middle / steps[attempt] - 0.5) * steps[attempt]
+    kinds, keys = [column.attribute.kind for column in columns], low.copy()
+    for kind in set(kinds) - {Kind.CATEGORY}:
+        attribute, own = Attribute("", kind), np.array([k is kind for k in kinds])[which]
+        below, above = attribute.numbers(low[own]), attribute.numbers(high[own])
+        with np.errstate(all="ignore"):
+            if kind is Kind.INTEGER:
+                numbers = np.array(
+                    [*map(_roundest_integer, below.tolist(), above.tolist())], np.int64
+                )
+            elif kind is Kind.NUMBER:
+                whole = (below == np.floor(below)) & (above == np.floor(above))
+                for position in np.unique(which[own][whole]).tolist():
+                    if not _all_whole(columns[position].values):
+                        whole[which[own] == position] = False
+                numbers = _roundest_decimal(*_finite(below, above), whole)
             else:
-                multiple = _nearest_decimal(middle, np.maximum(widest - attempt, 0 if whole else -323))
-            threshold = np.where((low < multiple) & (multiple < high), multiple, threshold)
-    return attribute.keys(threshold)
+                steps = np.array(_DAY_TO_MICROSECOND if kind is Kind.DATETIME else [1.0])[:, None]
+                numbers = _first_between(
+                    np.ceil((below + above) / 2 / steps - 0.5) * steps, below, above
+                )
+        keys[own] = attribute.keys(numbers)
+    return keys
 
 
-def largest_below_midpoint(column: Column, low_keys: Array, high_keys: Array) -> Array:
+def largest_below_midpoint(
+    columns: Sequence[Column], which: Array, low: Array, high: Array
+) -> Array:
     """C4.5's thresholds: the largest training value that is not above each midpoint."""
+    keys = low.copy()
+    for position in np.unique(which).tolist():
+        own = which == position
+        keys[own] = _largest_below(columns[position], low[own], high[own])
+    # Minus infinity is a training value, but not one that every export can write.
+    floats = np.array([column.attribute.kind is Kind.NUMBER for column in columns])[which]
+    own = floats & np.isinf(Attribute("", Kind.NUMBER).numbers(keys))
+    if own.any():
+        keys[own] = roundest_between(columns, which[own], low[own], high[own])
+    return keys
+
+
+def _largest_below(column: Column, low_keys: Array, high_keys: Array) -> Array:
     attribute = column.attribute
     if attribute.kind is Kind.INTEGER:
         middle = (low_keys >> 1) + (high_keys >> 1) + (low_keys & high_keys & 1)
@@ -53,10 +70,6 @@ def largest_below_midpoint(column: Column, low_keys: Array, high_keys: Array) ->
         middle = np.where(middle > BLANK_KEY, low_keys, middle)
     keys = np.sort(column.keys())
     below: Array = keys[keys.searchsorted(middle.clip(low_keys, high_keys - 1), "right") - 1]
-    # Minus infinity is a training value, but not one that every export can write.
-    unwritable = np.isinf(attribute.numbers(below))
-    if unwritable.any():
-        below[unwritable] = roundest_between(column, low_keys[unwritable], high_keys[unwritable])
     return below
 
 
@@ -77,15 +90,23 @@ def _finite(low: Array, high: Array) -> tuple[Array, Array]:
     )
 
 
-def _nearest_decimal(numbers: Array, exponents: Array) -> Array:
-    """The multiples of 10**exponent nearest to some numbers; the lower one, if two are as near."""
-    scale = 10.0 ** np.abs(exponents)
-    digits = np.ceil(np.where(exponents < 0, numbers * scale, numbers / scale) - 0.5 - 1e-9)
+def _roundest_decimal(low: Array, high: Array, whole: Array) -> Array:
+    # No interval holds two multiples of a step wider than itself, so the search starts there.
+    widest = np.floor(np.log10(np.maximum(high / 2 - low / 2, 5e-324)) + np.log10(2)) + 1
+    exponents = np.maximum(widest - np.arange(3)[:, None], np.where(whole, 0, -323))
+    middle, scale = low / 2 + high / 2, 10.0 ** np.abs(exponents)
+    # Of two multiples that are as near the middle, the lower.
+    digits = np.ceil(np.where(exponents < 0, middle * scale, middle / scale) - 0.5 - 1e-9)
     nearest = np.where(exponents < 0, digits / scale, digits * scale)
     # Past 10**22 the scale is itself rounded, and only parsing gives the float nearest a decimal.
-    for i in np.flatnonzero((np.abs(exponents) > 22) & np.isfinite(digits)):
-        nearest[i] = float(f"{int(digits[i])}e{int(exponents[i])}")
-    return nearest
+    for at in zip(*np.nonzero((np.abs(exponents) > 22) & np.isfinite(digits)), strict=True):
+        nearest[at] = float(f"{int(digits[at])}e{int(exponents[at])}")
+    return _first_between(nearest, low, high)
+
+
+def _first_between(choices: Array, low: Array, high: Array) -> Array:
+    """In each column of choices, the first that lies strictly between; failing that, `low`."""
+    return np.select(list((low < choices) & (choices < high)), list(choices), low)
 
 
 def _roundest_integer(low: int, high: int) -> int:

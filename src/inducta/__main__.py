@@ -1,0 +1,5 @@
+"""`python -m inducta`."""
+
+from inducta.cli.main import main
+
+main()

@@ -1,0 +1,33 @@
+"""`inducta evaluate`."""
+
+from pathlib import Path
+
+from inducta.api import scoring
+from inducta.api.trees import load
+from inducta.cli.results import check_destinations, deliver
+from inducta.export.scores import scores_record
+
+
+def evaluate(
+    model: str,
+    file: str,
+    /,
+    *,
+    encoding: str | None = None,
+    output: Path | None = None,
+    json: bool = False,
+) -> None:
+    """Score a saved model on rows whose classes are known.
+
+    Args:
+        model: A model that --save wrote.
+        file: The rows, with the model's target; - for standard input.
+        encoding: The file's encoding, if the guess is wrong.
+        output: Write the result to a .txt or .json file, in place of printing it.
+        json: Print the result as one JSON object.
+    """
+    check_destinations([output], [model, file])
+    tree = load(model)
+    scores = scoring.evaluate(tree, file, encoding=encoding)
+    record = {"rows": scores.rows, "target": tree.target, "size": tree.n_leaves}
+    deliver(lambda: str(scores), lambda: record | scores_record(scores), json, output)

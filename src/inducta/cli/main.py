@@ -1,0 +1,79 @@
+"""The `inducta` command: finding the subcommand, and turning errors into one message."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from cyclopts import App, CycloptsError, Parameter
+
+from inducta.cli.terminal import Terminal, say
+from inducta.core.errors import InputError, LimitError
+from inducta.core.events import listening
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+
+def _version() -> str:
+    from importlib.metadata import version
+
+    return version("inducta")
+
+
+app = App(
+    name="inducta",
+    help="Learn models that people can read, straight from the files you have.",
+    version=_version,
+    help_format="plaintext",
+    default_parameter=Parameter(negative=(), show_default=False),
+    result_action="return_value",
+)
+_COMMANDS = {
+    "tree": (
+        "Learn a decision tree, and measure it on rows that it did not see.",
+        "loans.csv --target default --save model.json",
+    ),
+    "predict": (
+        "Add a prediction to each row of a file.",
+        "model.json new.csv --output scored.csv",
+    ),
+    "evaluate": ("Score a saved model on rows whose classes are known.", "model.json march.csv"),
+}
+for _name, (_purpose, _example) in _COMMANDS.items():
+    # Named, not imported, so that a command loads only what it runs.
+    _help = f"{_purpose}\n\nExample: inducta {_name} {_example}"
+    app.command(f"inducta.cli.{_name}:{_name}", name=_name, help=_help)
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run a command, and give its exit status."""
+    try:
+        with listening(Terminal()):
+            app(arguments, exit_on_error=False, print_error=False)
+    except (InputError, LimitError, CycloptsError) as error:
+        say(f"Error: {' '.join(str(error).splitlines())}")
+        return BAD_INPUT
+    except MemoryError:
+        say("Error: There is not enough memory for this.")
+        return BAD_INPUT
+    return 0
+
+
+def main() -> NoReturn:
+    """The program's entry point."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    # These two leave at once: a kernel or the compiler may still be busy on another thread, and
+    # a closed pipe cannot be flushed.
+    try:
+        status = run(sys.argv[1:])
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        say("Stopped.")
+        os._exit(INTERRUPTED)
+    except BrokenPipeError:
+        os._exit(PIPE_CLOSED)
+    sys.exit(status)

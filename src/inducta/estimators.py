@@ -1,0 +1,124 @@
+"""Estimators for scikit-learn's pipelines and searches. They need the `sklearn` extra."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, Self
+
+import numpy as np
+
+try:
+    from sklearn.base import BaseEstimator, ClassifierMixin
+    from sklearn.utils import check_array, check_consistent_length, column_or_1d
+    from sklearn.utils.multiclass import check_classification_targets
+    from sklearn.utils.validation import check_is_fitted, validate_data
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(
+        "inducta.estimators needs scikit-learn: pip install scikit-learn", name=error.name
+    ) from error
+
+from inducta.api.tables import names
+from inducta.api.trees import learn_tree
+from inducta.core.arrays import Array
+from inducta.core.errors import InputError
+from inducta.data.dataset import Column
+from inducta.data.roles import every_column
+from inducta.data.schema import Attribute, Kind
+from inducta.data.source import Source
+from inducta.learn.tree.settings import Algorithm, Criterion, Discretisation, Pruning
+from inducta.read.frames import from_array, from_frame
+
+
+class TreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """A decision tree that takes categories and blanks as they are, and sets no column aside.
+
+    The parameters are `inducta.learn_tree`'s. An array's columns are named x0, x1 and so on.
+    After fitting, `tree_` is the `inducta.DecisionTree`, to print or save.
+    """
+
+    def __init__(
+        self,
+        algorithm: Algorithm = "auto",
+        *,
+        criterion: Criterion | None = None,
+        max_depth: int | None = None,
+        max_leaves: int | None = None,
+        min_leaf: int | None = None,
+        min_gain: float | None = None,
+        significance: float | None = None,
+        prune: Pruning | None = None,
+        confidence: float | None = None,
+        alpha: float | None = None,
+        discretise: Discretisation | None = None,
+        bins: int | None = None,
+        cuts: Mapping[str, Sequence[Any]] | None = None,
+        order: Sequence[str] = (),
+        split: Sequence[str | Sequence[Any]] = (),
+        balance: bool = False,
+        categorical: Sequence[str] = (),
+        weight_kind: str = "auto",
+        seed: int = 0,
+        threads: int | None = None,
+    ) -> None:
+        # scikit-learn finds each parameter under its own name, untouched.
+        for name, value in dict(locals()).items():
+            if name != "self":
+                setattr(self, name, value)
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Learn a tree from a frame or an array."""
+        source = self._source(X, reset=True)
+        if y is None:
+            raise InputError("TreeClassifier requires y to be passed, but the target y is None.")
+        labels = check_array(
+            column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y"
+        )
+        check_classification_targets(labels)
+        check_consistent_length(range(source.n_rows), labels)
+        self.classes_, codes = np.unique(labels, return_inverse=True)
+        name = str(getattr(y, "name", None) or "class")
+        target = Column(Attribute(name, Kind.CATEGORY, tuple(self.classes_.tolist())), codes)
+
+        weights = None
+        if sample_weight is not None:
+            weights = check_array(sample_weight, ensure_2d=False, dtype=np.float64)
+            if weights.shape != labels.shape:
+                raise InputError(f"sample_weight has shape {weights.shape}, not {labels.shape}.")
+        options = self.get_params()
+        categorical, weight_kind = names(options.pop("categorical")), options.pop("weight_kind")
+        data = every_column(source, target, categorical, weights, weight_kind, options["threads"])
+        self.tree_ = learn_tree(data, **options)
+        return self
+
+    def predict(self, X: Any) -> Array:
+        """Each row's class."""
+        leaves = self.apply(X)
+        labels: Array = self.classes_.take(self.tree_.model.labels.take(leaves))
+        return labels
+
+    def predict_proba(self, X: Any) -> Array:
+        """Each class's probability, in the order of `classes_`."""
+        leaves = self.apply(X)
+        return self.tree_.model.probabilities.take(leaves, axis=0)
+
+    def apply(self, X: Any) -> Array:
+        """The number of the leaf in which each row ends."""
+        check_is_fitted(self)
+        source = self._source(X, reset=False)
+        trained = (attribute.name for attribute in self.tree_.model.attributes)
+        by_position = dict(zip(trained, source.columns.values(), strict=True))
+        return self.tree_.leaves(replace(source, columns=by_position), threads=self.threads)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        return tags
+
+    def _source(self, X: Any, reset: bool) -> Source:
+        if hasattr(X, "columns"):
+            validate_data(self, X, reset=reset, skip_check_array=True)
+            return from_frame(X)
+        if isinstance(X, list) and np.asarray(X).dtype.kind == "U":
+            X = np.array(X, object)  # or NumPy would make text of the numbers beside the words
+        array = validate_data(self, X, reset=reset, dtype=None, ensure_all_finite=False)
+        columns = {f"x{at}": from_array(f"x{at}", values) for at, values in enumerate(array.T)}
+        return Source(columns, len(array), "X")
