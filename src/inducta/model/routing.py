@@ -1,26 +1,35 @@
 """Sending many rows to their leaves."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from inducta.core.arrays import Array
-from inducta.core.kernel import kernel
+from inducta.core.kernel import helper, kernel
 from inducta.core.threads import Workers
 from inducta.data.dataset import Column
 from inducta.data.schema import BLANK_KEY, UNSEEN_CODE, Attribute
 from inducta.model.splits import Splits, branch_taken
 
-# A node's branches are worked out in advance, and looked up: by the side of its one threshold, or
-# by category. Only a node with many thresholds or very many categories is searched row by row.
-_BY_SIDE, _BY_CATEGORY, _SEARCH, _LEAF = range(4)
-_MOST_LOOKED_UP = 254
+# Where each value leads from a node is worked out in advance, and looked up: by its side of the
+# one threshold, or by its category. Nodes with many thresholds, or with categories past these
+# limits, are searched row by row.
+_MOST_CATEGORIES = 1_000
+_MOST_LOOKUPS = 2**24
 
-_STOP = np.dtype(
-    [("cut", "i8"), ("lookup", "u8"), ("first_child", "u4"), ("slot", "u4"), ("mode", "u8")]
-)
+_STOP = np.dtype([("cut", "i8"), ("lookup", "i8"), ("slot", "u4"), ("category_mask", "i4")])
 _CHUNK_CELLS = 2**19
 _BATCH = 256
+
+
+class _Map(NamedTuple):
+    stops: Array
+    lookup: Array
+    # What stands for each node in `lookup`: its own index if its branches are looked up, ~leaf
+    # for a leaf, and ~(n_leaves + index) if it is searched.
+    codes: Array
+    n_leaves: int
 
 
 class Router:
@@ -29,26 +38,21 @@ class Router:
     def __init__(self, splits: Splits, attributes: Sequence[Attribute]) -> None:
         nodes = splits.nodes
         self._splits, self._used = splits, splits.used_columns
+        is_leaf, categorical = nodes["n_children"] == 0, nodes["categorical"] > 0
         n_categories = np.array([len(attribute.categories) for attribute in attributes] or [0])
-        width = n_categories[nodes["column"]]
-        mode = np.select(
-            [
-                nodes["n_children"] == 0,
-                (width == 0) & (nodes["n_keys"] == 1),
-                (width > 0) & (width <= _MOST_LOOKED_UP),
-            ],
-            [_LEAF, _BY_SIDE, _BY_CATEGORY],
-            _SEARCH,
-        )
-        sizes = np.select([mode == _BY_SIDE, mode == _BY_CATEGORY], [3, width - UNSEEN_CODE])
+        sizes = np.where(categorical, n_categories[nodes["column"]] - UNSEEN_CODE, 3)
+        sizes[is_leaf | (sizes > _MOST_CATEGORIES) | (~categorical & (nodes["n_keys"] != 1))] = 0
+        sizes[categorical & (np.cumsum(sizes) > _MOST_LOOKUPS)] = 0
 
-        self._stops = np.zeros(len(nodes), _STOP)
-        self._stops["mode"], self._stops["lookup"] = mode, np.cumsum(sizes) - sizes
-        self._stops["slot"] = np.searchsorted(self._used, nodes["column"])
-        leaf_numbers = np.cumsum(mode == _LEAF) - 1
-        self._stops["first_child"] = np.where(mode == _LEAF, leaf_numbers, nodes["first_child"])
-        self._lookup = np.zeros(sizes.sum(), np.uint8)
-        _look_ahead.sized(10 * len(self._lookup))(splits, sizes, self._stops, self._lookup)
+        stops, index = np.zeros(len(nodes), _STOP), np.arange(len(nodes))
+        stops["lookup"] = np.cumsum(sizes) - sizes - UNSEEN_CODE * categorical
+        stops["slot"] = np.searchsorted(self._used, nodes["column"])
+        stops["category_mask"][categorical] = -1
+        leaves_so_far = np.cumsum(is_leaf)
+        n_leaves = int(leaves_so_far[-1])
+        codes = np.where(is_leaf, -leaves_so_far, np.where(sizes, index, ~(n_leaves + index)))
+        self._map = _Map(stops, np.empty(sizes.sum(), np.int32), codes, n_leaves)
+        _look_ahead.sized(10 * len(self._map.lookup))(splits, sizes, self._map)
 
     def route(
         self, columns: Mapping[int, Column], n_rows: int, threads: int | None = None
@@ -63,7 +67,7 @@ class Router:
 
             def work(worker: int) -> None:
                 table = np.empty((len(self._used), chunk), np.int64)
-                batch = np.empty((2, _BATCH), np.uint32)
+                batch = np.empty(_BATCH, np.uint32)
                 for start in range(worker * chunk, n_rows, workers.count * chunk):
                     if workers.stopping:
                         return
@@ -71,49 +75,67 @@ class Router:
                     for slot, position in enumerate(self._used):
                         columns[position].keys(rows, out=table[slot, : rows.stop - start])
                     descend = _descend.sized(20 * (rows.stop - start))
-                    descend(self._splits, self._stops, self._lookup, table, batch, leaves[rows])
+                    descend(self._splits, self._map, table, batch, leaves[rows])
 
             workers.map(work, range(workers.count))
         return leaves
 
 
 @kernel
-def _look_ahead(splits: Splits, sizes: Array, stops: Array, lookup: Array) -> None:
+def _look_ahead(splits: Splits, sizes: Array, plan: _Map) -> None:
     nodes, keys, branches = splits
     filled = 0
     for index in range(len(nodes)):
-        by_side = stops[index]["mode"] == _BY_SIDE
-        cut = stops[index]["cut"] = keys[nodes[index]["first_key"]] if by_side else 0
+        node = nodes[index]
+        by_side = sizes[index] and not node["categorical"]
+        cut = plan.stops[index]["cut"] = keys[node["first_key"]] if by_side else BLANK_KEY
         for at in range(sizes[index]):
             key = (BLANK_KEY if at == 2 else cut + at) if by_side else at + UNSEEN_CODE
-            lookup[filled] = branch_taken(nodes[index], keys, branches, key)
+            child = node["first_child"] + branch_taken(node, keys, branches, key)
+            plan.lookup[filled] = plan.codes[child]
             filled += 1
 
 
 @kernel
-def _descend(
-    splits: Splits, stops: Array, lookup: Array, table: Array, batch: Array, leaves: Array
-) -> None:
-    """A batch of rows moves down a level at a time, so that no step waits for the one before."""
+def _descend(splits: Splits, plan: _Map, table: Array, batch: Array, leaves: Array) -> None:
+    """Take the rows to their leaves a batch at a time. Until then, `leaves` holds their codes."""
     nodes, keys, branches = splits
-    rows, reached = batch[0], batch[1]
     for start in range(0, len(leaves), _BATCH):
-        count = min(_BATCH, len(leaves) - start)
-        for i in range(count):
-            rows[i], reached[i] = start + i, 0
+        end, count = min(start + _BATCH, len(leaves)), 1
+        for row in range(start, end):
+            leaves[row] = plan.codes[0]
         while count:
-            moving = 0
-            for i in range(count):
-                row, stop = rows[i], stops[reached[i]]
-                key = table[stop["slot"], row]
-                if stop["mode"] == _SEARCH:
-                    branch = branch_taken(nodes[reached[i]], keys, branches, key)
-                else:
-                    side = int(key > stop["cut"]) + int(key == BLANK_KEY)
-                    at = side ^ ((side ^ (key - UNSEEN_CODE)) & -int(stop["mode"] == _BY_CATEGORY))
-                    branch = lookup[stop["lookup"] + np.uint64(at)]
-                child = np.uint32(stop["first_child"] + branch)
-                leaves[row] = stops[child]["first_child"]
-                rows[np.uint32(moving)], reached[np.uint32(moving)] = row, child
-                moving += stops[child]["mode"] != _LEAF
-            count = moving
+            count = 0
+            for row in range(start, end):
+                code = leaves[row]
+                while ~code >= plan.n_leaves:
+                    index = ~code - plan.n_leaves
+                    key = table[plan.stops[index]["slot"], row]
+                    branch = branch_taken(nodes[index], keys, branches, key)
+                    code = leaves[row] = plan.codes[nodes[index]["first_child"] + branch]
+                batch[count] = row
+                count += code >= 0
+            _look_up(plan.stops, plan.lookup, table, batch, count, leaves)
+        for row in range(start, end):
+            leaves[row] = ~leaves[row]
+
+
+@helper
+def _look_up(
+    stops: Array, lookup: Array, table: Array, rows: Array, count: int, codes: Array
+) -> None:
+    """Move rows down a level at a time, so that no step waits for the one before it.
+
+    Unsigned indexes spare the check for a negative one.
+    """
+    while count:
+        moving = 0
+        for i in range(count):
+            row = rows[np.uint64(i)]
+            stop = stops[np.uint64(codes[row])]
+            key = table[stop["slot"], row]
+            side = int(key > stop["cut"]) + int(key == BLANK_KEY)
+            code = lookup[np.uint64(stop["lookup"] + side + (key & stop["category_mask"]))]
+            codes[row], rows[np.uint64(moving)] = code, row
+            moving += code >= 0
+        count = moving
