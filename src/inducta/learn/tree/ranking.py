@@ -81,29 +81,33 @@ def rank_columns(
     if wide:
         layout["n_values"][wide] = _sort_columns(data, wide, lists, workers)
 
-    numbers = workers.map(_close_numbers, data.columns, n) if quinlan else []
-    if numbers:
-        layout["end_number"] = np.cumsum([len(own) for own in numbers])
-        layout["first_number"][1:] = layout["end_number"][:-1]
-
     table = Table(
         layout=layout,
         lists=lists,
         ranks=_interleave(narrow, n, workers),
         offsets=np.cumsum([0] + [column.n_values + 1 for column in narrow], dtype=np.int64),
         weights=np.empty(0) if weights is None else np.array(weights, np.float64),
-        numbers=np.concatenate([np.empty(0), *numbers]),
+        numbers=_close_numbers(data, layout, workers) if quinlan else np.empty(0),
         branch_of=np.empty(n, np.uint16),
     )
     return table, [column.distinct if column else None for column in narrowed]
 
 
-def _close_numbers(column: Column) -> Array:
-    if column.attribute.kind is not Kind.NUMBER or column.values.dtype.kind != "f":
-        return np.empty(0)
-    distinct: Array = np.sort(column.values[column.known()]).astype(np.float64)
-    distinct = distinct[np.append(True, distinct[1:] != distinct[:-1])[: len(distinct)]]
-    return distinct if (distinct[:-1] + CLOSE >= distinct[1:]).any() else np.empty(0)
+def _close_numbers(data: Dataset, layout: Array, workers: Workers) -> Array:
+    """Room for every column's numbers. What is never written to takes no memory."""
+    numbers = np.empty(int(layout["n_values"].sum()))
+    layout["first_number"] = layout["end_number"] = layout["n_values"].cumsum() - layout["n_values"]
+
+    def fill(position: int) -> None:
+        column, own = data.columns[position], layout[position]
+        if column.attribute.kind is Kind.NUMBER and column.values.dtype.kind == "f":
+            distinct = np.unique(column.values[column.known()]).astype(np.float64)
+            if (distinct[:-1] + CLOSE >= distinct[1:]).any():
+                own["end_number"] += len(distinct)
+                numbers[own["first_number"] : own["end_number"]] = distinct
+
+    workers.map(fill, range(len(layout)), len(data))
+    return numbers
 
 
 def _narrow(column: Column) -> _Narrow | None:

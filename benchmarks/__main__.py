@@ -1,0 +1,17 @@
+"""`python -m benchmarks [NAME ...]` runs the named benchmarks, or all of them."""
+
+import sys
+
+from benchmarks.trees import footprint, speed
+
+BENCHMARKS = {
+    "trees": speed.run,
+    "tree-memory": footprint.run_memory,
+    "start": footprint.run_start,
+}
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - set(BENCHMARKS):
+        sys.exit(f"No benchmark is called {min(unknown)}. There are: {', '.join(BENCHMARKS)}")
+    for name in sys.argv[1:] or BENCHMARKS:
+        BENCHMARKS[name]()

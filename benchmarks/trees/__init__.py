@@ -1,0 +1,1 @@
+"""Decision trees against scikit-learn, YDF and LightGBM."""
