@@ -15,6 +15,7 @@ from types import FunctionType
 from typing import Any, Generic, ParamSpec, TypeVar
 
 from inducta.core.events import status
+from inducta.core.threads import result_of
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -74,7 +75,7 @@ class Kernel(Generic[Arguments, Result]):
                 done.set_exception(error)
 
         threading.Thread(target=copy_context().run, args=(compile_once,), daemon=True).start()
-        done.result()
+        result_of(done)
         result: Result = self.compiled(*args, **kwargs)
         return result
 

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextvars import copy_context
 from typing import Self, TypeVar
 
@@ -20,6 +20,13 @@ def available_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+def result_of(future: Future[Result]) -> Result:
+    """Wait for a result. Once polars is loaded, Ctrl-C cannot break a wait that has no limit."""
+    while not future.done():
+        wait([future], timeout=0.1)
+    return future.result()
 
 
 class Workers:
@@ -50,4 +57,4 @@ class Workers:
         if self._pool is None or len(items) < 2 or cells < WORTH_SHARING:
             return [task(item) for item in items]
         futures = [self._pool.submit(copy_context().run, task, item) for item in items]
-        return [future.result() for future in futures]
+        return [result_of(future) for future in futures]
