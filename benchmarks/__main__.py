@@ -2,11 +2,16 @@
 
 import sys
 
+from benchmarks.baskets import mining, script
 from benchmarks.trees import footprint, speed
 
 BENCHMARKS = {
     "trees": speed.run,
     "tree-memory": footprint.run_memory,
+    "mining": mining.run,
+    "apriori": mining.run_apriori,
+    "mlxtend": mining.run_mlxtend,
+    "orders": script.run,
     "start": footprint.run_start,
 }
 

@@ -6,9 +6,17 @@ import subprocess
 import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from statistics import geometric_mean
 from typing import Any, Self
 
 THREADS = len(os.sched_getaffinity(0))
+
+
+def data_file(path: str) -> Path:
+    """One of the public data sets."""
+    if not os.environ.get("INDUCTA_DATA"):
+        raise SystemExit("Set INDUCTA_DATA to the folder of public data sets.")
+    return Path(os.environ["INDUCTA_DATA"], path)
 
 
 def best_time(call: Callable[[], Any], budget: float = 1.0, most: int = 15) -> tuple[float, Any]:
@@ -73,6 +81,13 @@ def header(title: str, columns: list[str]) -> None:
 def row(cells: Iterable[object]) -> None:
     """Print a line of a table."""
     print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def summary(ratios: dict[str, list[float]]) -> None:
+    """Print how many times as fast we were, at each job."""
+    header("Times as fast", ["Job", "Geometric mean", "Least", "Cases"])
+    for name, own in ratios.items():
+        row([name, f"{geometric_mean(own):.1f}", f"{min(own):.2f}", len(own)])
 
 
 def milliseconds(seconds: float) -> str:

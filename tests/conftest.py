@@ -20,6 +20,11 @@ def compiled(monkeypatch):
     monkeypatch.setattr(kernel._Process, "budget", -1)
 
 
+@pytest.fixture
+def plain(monkeypatch):
+    monkeypatch.setattr(kernel._Process, "budget", float("inf"))
+
+
 @pytest.fixture(params=[float("inf"), -1], ids=["plain", "compiled"])
 def either_mode(request, monkeypatch):
     monkeypatch.setattr(kernel._Process, "budget", request.param)

@@ -3,9 +3,8 @@
 from contextlib import ExitStack
 from functools import lru_cache
 from itertools import product
-from statistics import geometric_mean
 
-from benchmarks.timing import THREADS, Process, best_time, header, milliseconds, row
+from benchmarks.timing import THREADS, Process, best_time, header, milliseconds, row, summary
 from benchmarks.trees.tables import Shape, make_table
 from benchmarks.trees.tools import TOOLS
 
@@ -54,9 +53,7 @@ def run() -> None:
             for name, ratio in _ratios(times).items():
                 ratios.setdefault(name, []).append(ratio)
 
-    header("Times as fast", ["Job", "Geometric mean", "Least", "Cases"])
-    for name, own in ratios.items():
-        row([name, f"{geometric_mean(own):.1f}", f"{min(own):.2f}", len(own)])
+    summary(ratios)
 
 
 def _ratios(times: dict[str, tuple[float, float] | None]) -> dict[str, float]:

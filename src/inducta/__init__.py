@@ -6,31 +6,34 @@ from typing import TYPE_CHECKING, Any
 from inducta.core.errors import InputError, LimitError
 
 if TYPE_CHECKING:
-    from inducta.api.scoring import Evaluation, cross_validate, evaluate
-    from inducta.api.steps import Steps
-    from inducta.api.tables import read_table
-    from inducta.api.trees import DecisionTree, learn_tree, load
-
-__all__ = [
-    "DecisionTree",
-    "Evaluation",
-    "InputError",
-    "LimitError",
-    "Steps",
-    "cross_validate",
-    "evaluate",
-    "learn_tree",
-    "load",
-    "read_table",
-]
+    from inducta.api.associations import AssociationRules as AssociationRules
+    from inducta.api.associations import Itemsets as Itemsets
+    from inducta.api.baskets import Baskets as Baskets
+    from inducta.api.baskets import read_baskets as read_baskets
+    from inducta.api.loading import load as load
+    from inducta.api.mining import association_rules as association_rules
+    from inducta.api.mining import frequent_itemsets as frequent_itemsets
+    from inducta.api.scoring import Evaluation as Evaluation
+    from inducta.api.scoring import cross_validate as cross_validate
+    from inducta.api.scoring import evaluate as evaluate
+    from inducta.api.steps import Steps as Steps
+    from inducta.api.tables import read_table as read_table
+    from inducta.api.trees import DecisionTree as DecisionTree
+    from inducta.api.trees import learn_tree as learn_tree
 
 # Each is imported on first use, so that a command loads only what it runs.
 _MODULES = {
+    "associations": ("AssociationRules", "Itemsets"),
+    "baskets": ("Baskets", "read_baskets"),
+    "loading": ("load",),
+    "mining": ("association_rules", "frequent_itemsets"),
     "scoring": ("Evaluation", "cross_validate", "evaluate"),
     "steps": ("Steps",),
     "tables": ("read_table",),
-    "trees": ("DecisionTree", "learn_tree", "load"),
+    "trees": ("DecisionTree", "learn_tree"),
 }
+__all__ = ["InputError", "LimitError"]
+__all__ += [name for names in _MODULES.values() for name in names]
 
 
 def __getattr__(name: str) -> Any:

@@ -84,3 +84,10 @@ def test_a_bad_file_names_the_cause_and_the_place(write, contents, message):
 def test_a_missing_file_suggests_the_near_one(write):
     with pytest.raises(InputError, match=r"no file .* Did you mean 'table.csv'"):
         read_table(write("a\n").with_name("tabel.csv"))
+
+
+@pytest.mark.parametrize("encoding", [None, "utf-8"])
+def test_a_nul_character_gets_a_message(write, encoding):
+    path = write("a,b\n" + "one,two\n" * 300 + "th\0ree,four\n")
+    with pytest.raises(InputError, match=r"Line 302 .* NUL"):
+        read_table(path, encoding=encoding)

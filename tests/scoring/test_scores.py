@@ -39,6 +39,10 @@ def test_folds_follow_the_seed_and_not_the_order_of_the_rows(compiled):
         for rows, seed in ((table, 0), (table.reverse(), 0), (table, 1))
     )
     assert first == again != other
+    turned = table.select(table.columns[::-1])
+    assert cross_validate(learn_tree, turned, "y", max_depth=1).accuracy == (
+        cross_validate(learn_tree, table, "y", max_depth=1).accuracy
+    )
 
 
 def test_a_class_that_training_never_saw_counts_as_wrong(notices):

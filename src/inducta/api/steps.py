@@ -1,31 +1,31 @@
 """A learner's working."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from inducta.core.errors import counted
-from inducta.export.blocks import plain_text
-from inducta.export.steps import working_blocks
-from inducta.model.steps import Step, Working
+from inducta.export.blocks import Block, plain_text
 
 
 @dataclass(frozen=True, repr=False)
 class Steps:
     """The steps in order. `print` shows them as a worked solution; each is also a record."""
 
-    working: Working
+    records: Sequence[Any]
+    blocks: Callable[[], Iterable[Block]]
 
     def __len__(self) -> int:
-        return len(self.working.steps)
+        return len(self.records)
 
-    def __iter__(self) -> Iterator[Step]:
-        return iter(self.working.steps)
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.records)
 
-    def __getitem__(self, index: int) -> Step:
-        return self.working.steps[index]
+    def __getitem__(self, index: int) -> Any:
+        return self.records[index]
 
     def __str__(self) -> str:
-        return plain_text(working_blocks(self.working))
+        return plain_text(self.blocks())
 
     def __repr__(self) -> str:
         return f"<Steps: {counted(len(self), 'step')}>"

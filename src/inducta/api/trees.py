@@ -1,31 +1,30 @@
 """Decision trees."""
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Literal
 
 import numpy as np
 
+from inducta.api.saving import Saveable
 from inducta.api.steps import Steps
 from inducta.api.tables import Names, Table, names, training_rows
 from inducta.core.arrays import Array, frozen
 from inducta.core.errors import counted
 from inducta.data.dataset import Column, Dataset
 from inducta.data.matching import match_columns, match_labelled
-from inducta.export.files import write_whole
+from inducta.export.steps import working_blocks
 from inducta.export.tree_text import tree_text
 from inducta.learn.tree.build import build_tree
 from inducta.learn.tree.by_hand import columns_named
 from inducta.learn.tree.settings import Algorithm, Criterion, Discretisation, Pruning, settle
 from inducta.model.tree import Tree
-from inducta.read.files import read_bytes
 from inducta.read.table import open_table
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class DecisionTree:
+class DecisionTree(Saveable):
     """A learned tree. `print` shows it; `steps` has the working, if it was asked for."""
 
     model: Tree
@@ -79,12 +78,6 @@ class DecisionTree:
         used = {at: self.model.attributes[at] for at in self.model.used_columns}
         return self.model.leaves(match_columns(source, used, threads), source.n_rows, threads)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the model as JSON, which `inducta.load` reads."""
-        from inducta.model.stored import to_json
-
-        write_whole(path, to_json(self.model))
-
     @cached_property
     def _leaf_classes(self) -> Array:
         return self.classes.take(self.model.labels)
@@ -95,13 +88,6 @@ class DecisionTree:
     def __repr__(self) -> str:
         leaves = counted(self.n_leaves, "leaf", "leaves")
         return f"<DecisionTree for {self.target!r}: {leaves}, by {self.model.algorithm}>"
-
-
-def load(path: str | os.PathLike[str]) -> DecisionTree:
-    """Read a saved model. The file is only data, and is checked before it is used."""
-    from inducta.model.stored import from_json
-
-    return DecisionTree(from_json(read_bytes(path), str(path)))
 
 
 def learn_tree(
@@ -205,7 +191,9 @@ def learn_tree(
     )
     held = None if validation is None else validation_rows(validation, data, encoding)
     tree, working = build_tree(data, settings, held)
-    return DecisionTree(tree, Steps(working) if working else None)
+    return DecisionTree(
+        tree, Steps(working.steps, partial(working_blocks, working)) if working else None
+    )
 
 
 def validation_rows(table: Table, data: Dataset, encoding: str | None) -> Dataset:

@@ -32,21 +32,43 @@ app = App(
     result_action="return_value",
     suppress_keyboard_interrupt=False,
 )
+# Each command's module, purpose and example.
 _COMMANDS = {
     "tree": (
+        "tree",
         "Learn a decision tree, and measure it on rows that it did not see.",
         "loans.csv --target default --save model.json",
     ),
     "predict": (
+        "predict",
         "Add a prediction to each row of a file.",
         "model.json new.csv --output scored.csv",
     ),
-    "evaluate": ("Score a saved model on rows whose classes are known.", "model.json march.csv"),
+    "evaluate": (
+        "evaluate",
+        "Score a saved model on rows whose classes are known.",
+        "model.json march.csv",
+    ),
+    "itemsets": (
+        "mining",
+        "Find the sets of items that many baskets hold.",
+        "baskets.csv --min-support 1% --kind closed",
+    ),
+    "associate": (
+        "mining",
+        "Find association rules: the best few, or all that meet thresholds.",
+        "orders.csv --basket InvoiceNo --item Description --save rules.json",
+    ),
+    "recommend": (
+        "recommend",
+        "Suggest items for a basket, from saved association rules.",
+        "rules.json bread butter",
+    ),
 }
-for _name, (_purpose, _example) in _COMMANDS.items():
+for _name, (_module, _purpose, _example) in _COMMANDS.items():
     # Named, not imported, so that a command loads only what it runs.
     _help = f"{_purpose}\n\nExample: inducta {_name} {_example}"
-    app.command(f"inducta.cli.{_name}:{_name}", name=_name, help=_help)
+    app.command(f"inducta.cli.{_module}:{_name}", name=_name, help=_help)
 
 
 def run(arguments: Sequence[str]) -> int:

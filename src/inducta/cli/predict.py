@@ -6,7 +6,8 @@ from pathlib import Path
 
 import polars as pl
 
-from inducta.api.trees import load
+from inducta.api.loading import load_as
+from inducta.api.trees import DecisionTree
 from inducta.cli.results import check_destinations
 from inducta.core.errors import counted
 from inducta.core.events import status
@@ -40,7 +41,7 @@ def predict(
     """
     check_destinations([output], [model, file])
     extension = format_of(output, FRAME_FORMATS) if output else ".csv"
-    tree, source = load(model), open_table(file, encoding)
+    tree, source = load_as(DecisionTree, model), open_table(file, encoding)
     leaves = tree.leaves(source, threads=threads)
     as_written = extension.startswith((".csv", ".tsv"))
     frame = with_predictions(source, tree.model, leaves, proba, as_written)

@@ -1,15 +1,23 @@
 """Where a command's results go."""
 
 import json
+import re
+import sys
 from collections.abc import Callable, Iterable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+import polars as pl
+
 from inducta.core.errors import InputError
-from inducta.export.files import format_of, write_whole
+from inducta.core.events import status
+from inducta.export.files import FRAME_FORMATS, format_of, frame_bytes, write_whole
 from inducta.read.table import files_behind
 
 REPORT_FORMATS = (".txt", ".json")
+_TABLE_FORMATS = (*FRAME_FORMATS, ".txt")
+_ROWS, _ROWS_BESIDE_A_FILE = 1_000, 10
 
 
 def check_destinations(outputs: Iterable[Path | None], inputs: Iterable[str | None]) -> None:
@@ -42,6 +50,39 @@ def deliver(
         write_whole(output, f"{rendered(format_of(output, REPORT_FORMATS) == '.json')}\n".encode())
     if as_json or not output:
         print(rendered(as_json))
+
+
+def check_frame_output(output: Path | None) -> None:
+    """Refuse, before any work is done, a file that a table of results cannot be written to."""
+    if output:
+        format_of(output, _TABLE_FORMATS)
+
+
+def deliver_frame(
+    text: Callable[[int], str],
+    record: dict[str, Any],
+    key: str,
+    frame: Callable[[], pl.DataFrame],
+    as_json: bool,
+    output: Path | None,
+) -> None:
+    """The same for a table. `text` shows so many rows, and JSON has them all under `key`."""
+    frame = cache(frame)
+    if output:
+        extension = format_of(output, _TABLE_FORMATS)
+        data = (
+            f"{text(sys.maxsize)}\n".encode()
+            if extension == ".txt"
+            else frame_bytes(frame(), extension)
+        )
+        write_whole(output, data)
+        status(f"Wrote {output}.")
+    if as_json:
+        # In ASCII, as the rest is, so that any terminal or locale shows it unharmed.
+        rows = re.sub(r"[^ -~]+", lambda run: json.dumps(run[0])[1:-1], frame().write_json())
+        print(f'{json.dumps(record)[:-1]}, "{key}": {rows}}}')
+    else:
+        print(text(_ROWS_BESIDE_A_FILE if output else _ROWS))
 
 
 def _same_file(one: Path, other: Path) -> bool:

@@ -1,12 +1,12 @@
 """`inducta tree`."""
 
-from inspect import cleandoc
 from pathlib import Path
 from typing import Any, Literal
 
 from inducta.api.scoring import estimate, evaluate
 from inducta.api.tables import training_rows
 from inducta.api.trees import DecisionTree, learn_tree, validation_rows
+from inducta.cli.help import options_of
 from inducta.cli.results import REPORT_FORMATS, check_destinations, deliver
 from inducta.core.errors import InputError, counted
 from inducta.export.files import format_of
@@ -18,6 +18,7 @@ from inducta.model.evaluation import Scores
 from inducta.read.table import open_table
 
 
+@options_of(learn_tree)
 def tree(
     file: str,
     /,
@@ -125,12 +126,6 @@ def tree(
         json,
         output,
     )
-
-
-# The options that the function shares with the command are described once, in the function.
-_own, _, _own_options = cleandoc(tree.__doc__ or "").partition("Args:")
-_shared_options = cleandoc(learn_tree.__doc__ or "").partition("Args:")[2].replace("`", "")
-tree.__doc__ = f"{_own}Args:{_shared_options}{_own_options}".replace("\n        ", " ")
 
 
 def _listed(given: str, columns: Any) -> list[str]:

@@ -20,3 +20,20 @@ def ranges(starts: Array, lengths: Array) -> Array:
     ends = np.cumsum(lengths, dtype=np.int64)
     joined: Array = np.repeat(starts - (ends - lengths), lengths) + np.arange(lengths.sum())
     return joined
+
+
+def descending(values: Array) -> Array:
+    """The order that puts the greatest first and keeps ties as they are. NaN is not allowed.
+
+    NumPy sorts integers many times sooner than it finds an order, so each position rides in the
+    low bits of its value. Values that differ only there are put right afterwards.
+    """
+    bits = (-values.astype(np.float64) + 0.0).view(np.int64)
+    keys = bits ^ (bits >> 63 & (2**63 - 1))
+    low = (1 << len(keys).bit_length()) - 1
+    order: Array = keys & ~low
+    order |= np.arange(len(keys))
+    order.sort()
+    order &= low
+    keys = keys.take(order)
+    return order if (keys[1:] >= keys[:-1]).all() else order[np.argsort(keys, kind="stable")]

@@ -37,6 +37,7 @@ class _Process:
 
 
 _helpers: set[Callable[..., Any]] = set()
+_instructions: dict[Callable[..., Any], str] = {}
 _registered: set[Callable[..., Any]] = set()
 
 
@@ -44,6 +45,16 @@ def helper(function: Function) -> Function:
     """Mark a plain function as one that kernels may call."""
     _helpers.add(function)
     return function
+
+
+def instruction(name: str) -> Callable[[Function], Function]:
+    """Mark a helper from one word to an integer, which compiles to LLVM's operation `name`."""
+
+    def mark(function: Function) -> Function:
+        _instructions[function] = name
+        return helper(function)
+
+    return mark
 
 
 class Kernel(Generic[Arguments, Result]):
@@ -89,7 +100,6 @@ def _compile(source: Any, args: tuple[Any, ...]) -> Any:
     """Load a kernel from Numba's cache, or else compile it, for these arguments' types."""
     import numba
     from numba.core import event
-    from numba.extending import register_jitable
 
     class Announcer(event.Listener):  # type: ignore[misc]
         def on_start(self, _: object) -> None:
@@ -102,7 +112,7 @@ def _compile(source: Any, args: tuple[Any, ...]) -> Any:
 
     helpers, fingerprint = _dependencies(source)
     for function in helpers - _registered:
-        register_jitable(**_OPTIONS)(function)
+        _register(function)
         _registered.add(function)
 
     # Numba's cache notices a change only in the kernel's own file, but it is filed by name.
@@ -114,6 +124,18 @@ def _compile(source: Any, args: tuple[Any, ...]) -> Any:
             return numba.njit([signature], cache=True, **_OPTIONS)(named)
         except (RuntimeError, OSError):  # there is no folder, or no room, for the cache
             return numba.njit([signature], **_OPTIONS)(named)
+
+
+def _register(function: Callable[..., Any]) -> None:
+    from numba import extending, types
+
+    if function not in _instructions:
+        extending.register_jitable(**_OPTIONS)(function)
+        return
+    extending.type_callable(function)(lambda _: lambda word: types.int64)
+    extending.lower_builtin(function, types.uint64)(
+        lambda _, builder, __, words: getattr(builder, _instructions[function])(*words)
+    )
 
 
 @contextmanager

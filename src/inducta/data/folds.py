@@ -12,10 +12,10 @@ def assign_folds(data: Dataset, folds: int, seed: int) -> Array:
     """Each row's fold. Every fold gets its share of each class.
 
     Rows are shuffled by a hash of their contents, so the folds hold the same rows whatever the
-    order of the file.
+    order of the file's rows and columns.
     """
     digest = np.full(len(data), np.random.SeedSequence(seed).generate_state(1, np.uint64)[0])
-    for column in data.columns:
+    for column in sorted(data.columns, key=lambda column: column.attribute.name):
         _mix(digest, column.keys())
     if data.weights is not None:
         _mix(digest, data.weights)

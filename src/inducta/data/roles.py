@@ -192,7 +192,7 @@ def _attributes(
 
     usable, naming = [], []
     for name, column in columns.items():
-        if column and name not in kept and _names_rows(column):
+        if column and name not in kept and names_rows(column):
             naming.append(column)
             notice(f"Set aside {name!r}, which only names the rows. To keep it: --use {name!r}")
         elif column:
@@ -209,7 +209,7 @@ def _attributes(
     return tuple(usable), naming[0] if naming else None
 
 
-def _names_rows(column: Column) -> bool:
+def names_rows(column: Column) -> bool:
     """All-distinct text, or all-distinct whole numbers under a name such as `id`."""
     attribute, n_rows = column.attribute, len(column.values)
     id_like = _ID_LIKE.search(attribute.name)

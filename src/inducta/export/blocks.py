@@ -22,11 +22,12 @@ class Lines:
 
 @dataclass(frozen=True)
 class Grid:
-    """A table. Its first `labels` columns are words, and the rest are figures."""
+    """A table of figures, but for words in its first `labels` and last `remarks` columns."""
 
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     labels: int = 1
+    remarks: int = 0
 
 
 Block = Heading | Lines | Grid
@@ -47,6 +48,8 @@ def _plain(block: Block) -> str:
 
     def padded(position: int, cell: str) -> str:
         space = " " * (widths[position] - cell_len(cell))
-        return cell + space if position < block.labels else space + cell
+        return (
+            space + cell if block.labels <= position < len(widths) - block.remarks else cell + space
+        )
 
     return "\n".join(("  " + "  ".join(map(padded, range(len(row)), row))).rstrip() for row in rows)

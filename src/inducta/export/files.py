@@ -15,6 +15,7 @@ from inducta.core.limits import check_limit
 
 FRAME_FORMATS = (".csv", ".tsv", ".csv.gz", ".tsv.gz", ".parquet", ".xlsx", ".json", ".jsonl")
 
+_ITEM_LISTS = (pl.List(pl.String), pl.List(pl.Int64))
 # What a spreadsheet would run: = and anything, or + - @ and then a name, a call or a reference.
 _FORMULA = r"^\s*(=.|[+\-@].*[\p{L}(|!])"
 
@@ -71,6 +72,15 @@ def frame_bytes(frame: pl.DataFrame, extension: str) -> bytes:
     )
 
 
+def _lists_joined(frame: pl.DataFrame) -> pl.DataFrame:
+    """Lists of items, parted by commas, and in quotes if they hold a comma or a quote."""
+    text = pl.element().cast(pl.String)
+    quoted = '"' + text.str.replace_all('"', '""', literal=True) + '"'
+    item = pl.when(text.str.contains('[,"]')).then(quoted).otherwise(text)
+    lists = [name for name, dtype in frame.schema.items() if dtype in _ITEM_LISTS]
+    return frame.with_columns(frame[name].list.eval(item).list.join(", ") for name in lists)
+
+
 def _flat(frame: pl.DataFrame) -> pl.DataFrame:
     """The frame, with text for what a cell of a sheet cannot hold."""
 
@@ -80,7 +90,7 @@ def _flat(frame: pl.DataFrame) -> pl.DataFrame:
             return pl.Series(column.name, cells, pl.String)
         return column.cast(pl.String) if column.dtype in (pl.Enum, pl.Categorical) else column
 
-    return pl.DataFrame([flat(column) for column in frame])
+    return pl.DataFrame([flat(column) for column in _lists_joined(frame)])
 
 
 def _defused(column: pl.Series) -> pl.Series:

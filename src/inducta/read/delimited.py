@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections.abc import Iterator
 from typing import Any
 
 import polars as pl
@@ -17,12 +18,8 @@ _SAMPLE_CHARACTERS = 20_000
 
 def read_delimited(text: str, name: str) -> Source:
     """A table whose cells are all text, under the names in its first line."""
-    lines = io.StringIO(text[:_SAMPLE_CHARACTERS], newline="").readlines()
-    if not lines:
-        raise InputError(f"{name} is empty.")
-    whole = len(lines) - (len(text) > _SAMPLE_CHARACTERS)
-    sample = "".join(lines[: max(min(whole, _SAMPLE_LINES), 1)])
-    dialect = _dialect(sample)
+    sample = sample_of(text, name)
+    dialect = dialect_of(sample)
 
     cells = _read_regular(text, sample, dialect)
     if cells is None:
@@ -36,7 +33,17 @@ def read_delimited(text: str, name: str) -> Source:
     return source_of(frame, name, typed_by_hand=True, decimal_comma=dialect["delimiter"] == ";")
 
 
-def _dialect(sample: str) -> dict[str, Any]:
+def sample_of(text: str, name: str) -> str:
+    """The first lines, whole."""
+    lines = io.StringIO(text[:_SAMPLE_CHARACTERS], newline="").readlines()
+    if not lines:
+        raise InputError(f"{name} is empty.")
+    whole = len(lines) - (len(text) > _SAMPLE_CHARACTERS)
+    return "".join(lines[: max(min(whole, _SAMPLE_LINES), 1)])
+
+
+def dialect_of(sample: str) -> dict[str, Any]:
+    """How cells are parted and quoted, as options of `csv.reader`."""
     from clevercsv import Detector
 
     found = Detector().detect(sample, delimiters=list(_SEPARATORS))
@@ -73,25 +80,32 @@ def _read_regular(text: str, sample: str, dialect: dict[str, Any]) -> pl.DataFra
     return cells
 
 
-def _regularised(text: str, dialect: dict[str, Any], name: str) -> bytes:
-    """The same rows in regular form, or an error that names the first line that has none."""
-    csv.field_size_limit(max(csv.field_size_limit(), min(len(text), 2**31 - 1)))
+def numbered_rows(text: str, dialect: dict[str, Any], name: str) -> Iterator[tuple[int, list[str]]]:
+    """Each row that is not blank, with the number of its first line."""
+    csv.field_size_limit(max(csv.field_size_limit(), min(len(text) + 2, 2**31 - 1)))
     # One more line, which an open quote swallows and so gives itself away.
-    lines = io.StringIO(text + "\n\0", newline="")
-    reader, regular = csv.reader(lines, skipinitialspace=True, **dialect), io.StringIO()
-    writer, width, header_line, line = csv.writer(regular), 0, 0, 1
+    reader = csv.reader(io.StringIO(text + "\n\0", newline=""), skipinitialspace=True, **dialect)
+    line = 1
     for row in reader:
         if row and row[-1].endswith("\n\0"):
             raise InputError(f"Line {line:,} of {name} opens a quote that is never closed.")
         if row != ["\0"] and any(cell.strip() for cell in row):
-            width, header_line = width or len(row), header_line or line
-            if len(row) < width or any(cell.strip() for cell in row[width:]):
-                raise InputError(
-                    f"Line {line:,} of {name} has {counted(len(row), 'cell')}, but the header, on "
-                    f"line {header_line:,}, has {width:,}."
-                )
-            writer.writerow(row[:width])
+            yield line, row
         line = reader.line_num + 1
+
+
+def _regularised(text: str, dialect: dict[str, Any], name: str) -> bytes:
+    """The same rows in regular form, or an error that names the first line that has none."""
+    regular = io.StringIO()
+    writer, width, header_line = csv.writer(regular), 0, 0
+    for line, row in numbered_rows(text, dialect, name):
+        width, header_line = width or len(row), header_line or line
+        if len(row) < width or any(cell.strip() for cell in row[width:]):
+            raise InputError(
+                f"Line {line:,} of {name} has {counted(len(row), 'cell')}, but the header, on "
+                f"line {header_line:,}, has {width:,}."
+            )
+        writer.writerow(row[:width])
     if not width:
         raise InputError(f"{name} is empty.")
     return regular.getvalue().encode()

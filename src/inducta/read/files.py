@@ -48,6 +48,12 @@ def decode(data: bytes, encoding: str | None, name: str) -> str:
         raise InputError(
             f"Line {line:,} of {name} is not valid {used}. Name its encoding with --encoding."
         ) from None
+    if (at := text.find("\0")) >= 0:
+        line = text.count("\n", 0, at) + 1
+        raise InputError(
+            f"Line {line:,} of {name} holds a NUL character, so the file is damaged or is not "
+            f"{used} text. If it has another encoding, give --encoding."
+        )
     if not encoding and not codecs.lookup(used).name.startswith(("utf", "ascii")):
         first = re.search(r"[^\x00-\x7f]", text)
         at = first.start() if first else 0

@@ -26,21 +26,31 @@ def open_table(table: Any, encoding: str | None = None, needed: Collection[str] 
     """
     if not isinstance(table, str | os.PathLike):
         return from_frame(table, needed)
-    path = Path(table)
-    name = "standard input" if str(table) == "-" else str(table)
+    contents, name = open_file(table, encoding), name_of(table)
+    if isinstance(contents, str):
+        return read_delimited(contents, name)
+    return read_excel(contents, name) if isinstance(contents, bytes) else contents
+
+
+def open_file(file: str | os.PathLike[str], encoding: str | None) -> Source | str | bytes:
+    """The table in a file that declares its columns; or else its text, or a workbook's bytes."""
+    path, name = Path(file), name_of(file)
     if _is_c45(path):
         return read_c45(path, encoding)
 
-    data = read_bytes(table)
+    data = read_bytes(file)
     if data.startswith(b"PAR1") and (data.endswith(b"PAR1") or suffix_of(path) == ".parquet"):
         return _read_parquet(data, name)
     if data.startswith(_WORKBOOKS):
-        return read_excel(data, name)
+        return data
 
     text = decode(data, encoding, name)
-    if suffix_of(path) == ".arff" or looks_like_arff(text):
-        return read_arff(text, name)
-    return read_delimited(text, name)
+    return read_arff(text, name) if suffix_of(path) == ".arff" or looks_like_arff(text) else text
+
+
+def name_of(file: str | os.PathLike[str]) -> str:
+    """What messages call a file."""
+    return "standard input" if str(file) == "-" else str(file)
 
 
 def files_behind(path: Path) -> list[Path]:

@@ -10,6 +10,7 @@ from inducta.core.events import notice
 from inducta.core.limits import MAX_ROWS, check_limit
 from inducta.data.dataset import Dataset
 from inducta.data.folds import split_folds
+from inducta.data.intervals import at_points, by_frequency, by_width
 from inducta.data.schema import Attribute
 from inducta.learn.tree import cost_complexity, discretise, pruning
 from inducta.learn.tree.by_hand import Plan
@@ -103,16 +104,16 @@ class _Builder:
         for position, column in enumerate(data.columns):
             attribute, method = column.attribute, str(settings.discretise)
             if attribute.name in settings.cuts:
-                cuts, method = discretise.at_points(column, settings.cuts[attribute.name]), "given"
+                cuts, method = at_points(column, settings.cuts[attribute.name]), "given"
             elif not attribute.ordered:
                 continue
             elif method == "entropy":
                 cuts = discretise.by_entropy(column, data.target, weights)
                 uncut += [] if len(cuts) else [attribute.name]
             elif method == "width":
-                cuts = discretise.by_width(column, settings.bins)
+                cuts = by_width(column, settings.bins)
             else:
-                cuts = discretise.by_frequency(column, settings.bins, weights)
+                cuts = by_frequency(column, settings.bins, weights)
             intervals[position] = cuts
             if recorder:
                 values = tuple(map(attribute.value, cuts.tolist()))

@@ -10,6 +10,7 @@ from inducta.core.limits import MAX_BRANCHES, MAX_NODES, check_limit
 from inducta.core.threads import WORTH_SHARING, Workers
 from inducta.data.dataset import Column, Dataset
 from inducta.data.schema import BLANK_CODE, BLANK_KEY, Attribute, Kind
+from inducta.data.thresholds import largest_below_midpoint, roundest_between
 from inducta.learn.tree import state
 from inducta.learn.tree.cells import PLACE_MASK
 from inducta.learn.tree.draft import Draft, breadth_first
@@ -18,7 +19,6 @@ from inducta.learn.tree.impurity import measure_for
 from inducta.learn.tree.ranking import rank_columns
 from inducta.learn.tree.settings import Settings
 from inducta.learn.tree.state import NO_NODE, Rules, Sapling, Scratch
-from inducta.learn.tree.thresholds import largest_below_midpoint, roundest_between
 from inducta.model.splits import Split, Splits
 
 # About a tenth of a second of work, between chances to report progress or to stop.

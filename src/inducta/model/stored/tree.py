@@ -1,25 +1,17 @@
-"""Models as versioned JSON. docs/model-files.md describes the format.
-
-Kernels do not check bounds, so nothing is loaded until every index in it has been checked.
-"""
+"""The stored form of a tree."""
 
 import sys
 from itertools import pairwise
 from typing import Annotated
 
-import msgspec
 import numpy as np
 from msgspec import Meta, Struct
 
-from inducta.core.errors import InputError
 from inducta.data.schema import BLANK_KEY, Attribute, Kind
 from inducta.model.splits import NO_BRANCH, NODE, Splits
+from inducta.model.stored.parts import FORMAT, VERSION, Header, Index, require
 from inducta.model.tree import Tree
 
-FORMAT = "inducta"
-VERSION = 1
-
-Index = Annotated[int, Meta(ge=0, lt=2**31)]
 Weight = Annotated[float, Meta(ge=0, le=1e150)]
 
 # Python's dates run from the year 1 to 9999.
@@ -30,12 +22,6 @@ _RANGES: dict[Kind, tuple[float, float]] = {
     Kind.DATE: _DAYS,
     Kind.DATETIME: (_DAYS[0] * 86_400e6, _DAYS[1] * 86_400e6),
 }
-
-
-class _Header(Struct):
-    format: str
-    version: int
-    model: str
 
 
 class _Column(Struct, omit_defaults=True):
@@ -58,7 +44,9 @@ class _Split(Struct, tag="split", tag_field="node", omit_defaults=True, gc=False
     categories: list[list[Index]] = []
 
 
-class _TreeFile(_Header):
+class TreeFile(Header):
+    """A tree, node by node."""
+
     algorithm: str
     target: _Column
     columns: list[_Column]
@@ -67,12 +55,8 @@ class _TreeFile(_Header):
     nodes: list[_Leaf | _Split]
 
 
-class _Damaged(Exception):
-    pass
-
-
-def to_json(tree: Tree) -> bytes:
-    """A tree as the contents of a file."""
+def stored_tree(tree: Tree) -> TreeFile:
+    """A tree, ready to write."""
     leaves = map(_Leaf, tree.rows.tolist(), tree.counts.tolist())
     nodes = [
         _stored_split(tree, index) if n_children else next(leaves)
@@ -83,25 +67,9 @@ def to_json(tree: Tree) -> bytes:
         for column in (tree.target, *tree.attributes)
     )
     weights = tree.class_weights.tolist()
-    file = _TreeFile(
+    return TreeFile(
         FORMAT, VERSION, "tree", tree.algorithm, target, columns, tree.weight_name, weights, nodes
     )
-    return msgspec.json.encode(file) + b"\n"
-
-
-def from_json(data: bytes, name: str) -> Tree:
-    """The model in a file's contents."""
-    try:
-        header = msgspec.json.decode(data, type=_Header)
-        _require(header.format == FORMAT, f"its format is {header.format!r}")
-        if header.version > VERSION or header.model != "tree":
-            raise InputError(
-                f"{name} holds a {header.model!r} in format {header.version}, and this inducta "
-                f"reads trees up to format {VERSION}. Upgrade inducta to open it."
-            )
-        return _tree(msgspec.json.decode(data, type=_TreeFile))
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError, _Damaged) as error:
-        raise InputError(f"{name} is not a whole inducta model: {error}.") from None
 
 
 def _stored_split(tree: Tree, index: int) -> _Split:
@@ -120,21 +88,17 @@ def _stored_split(tree: Tree, index: int) -> _Split:
     return stored
 
 
-def _require(holds: object, otherwise: str) -> None:
-    if not holds:
-        raise _Damaged(otherwise)
-
-
-def _tree(file: _TreeFile) -> Tree:
+def loaded_tree(file: TreeFile) -> Tree:
+    """A file's tree, checked."""
     target, *attributes = map(_attribute, (file.target, *file.columns))
     n_classes = len(target.categories)
-    _require(n_classes and not target.ordered, "the target has no classes")
-    _require(len({column.name for column in attributes}) == len(attributes), "names are repeated")
+    require(n_classes and not target.ordered, "the target has no classes")
+    require(len({column.name for column in attributes}) == len(attributes), "names are repeated")
     weighed = len(file.class_weights) == n_classes and min(file.class_weights) > 1e-150
-    _require(weighed, "the class weights do not fit the classes")
+    require(weighed, "the class weights do not fit the classes")
     leaves = [node for node in file.nodes if isinstance(node, _Leaf)]
     counted = all(len(leaf.counts) == n_classes and max(leaf.counts) > 1e-150 for leaf in leaves)
-    _require(counted, "a leaf's counts do not fit the classes")
+    require(counted, "a leaf's counts do not fit the classes")
     return Tree(
         attributes=tuple(attributes),
         target=target,
@@ -150,7 +114,7 @@ def _tree(file: _TreeFile) -> Tree:
 def _attribute(column: _Column) -> Attribute:
     values = column.categories
     sound = len(set(values)) == len(values) and len(set(map(type, values))) <= 1
-    _require(sound, f"the categories of {column.name!r} are repeated, or of mixed types")
+    require(sound, f"the categories of {column.name!r} are repeated, or of mixed types")
     return Attribute(column.name, column.kind, tuple(values))
 
 
@@ -158,14 +122,14 @@ def _splits(stored: list[_Leaf | _Split], attributes: list[Attribute]) -> Splits
     nodes, keys, branches, placed = np.zeros(len(stored), NODE), list[int](), list[int](), 1
     for index, node in enumerate(stored):
         # Each node is the child of one that comes before it, so there can be no cycle.
-        _require(index < placed, f"no branch leads to node {index}")
+        require(index < placed, f"no branch leads to node {index}")
         if isinstance(node, _Leaf):
             continue
         n_children = len(node.children)
         in_turn = n_children > 1 and node.children == list(range(placed, placed + n_children))
-        _require(in_turn, f"the children of node {index} do not form a tree")
-        _require(node.column < len(attributes), f"node {index} tests a column that is not there")
-        _require(
+        require(in_turn, f"the children of node {index} do not form a tree")
+        require(node.column < len(attributes), f"node {index} tests a column that is not there")
+        require(
             max(node.largest, node.blank or 0) < n_children, f"node {index} has too few branches"
         )
         attribute = attributes[node.column]
@@ -176,7 +140,7 @@ def _splits(stored: list[_Leaf | _Split], attributes: list[Attribute]) -> Splits
         keys += [key for key, _ in pairs]
         branches += [branch for _, branch in pairs]
         placed += n_children
-    _require(placed == len(stored), "some nodes are missing")
+    require(placed == len(stored), "some nodes are missing")
     return Splits(nodes, np.array(keys, np.int64), np.array(branches, np.int32))
 
 
@@ -188,7 +152,7 @@ def _thresholds(node: _Split, attribute: Attribute, index: int) -> list[tuple[in
         and all(least <= cut <= most for cut in cuts)
         and all(low < high for low, high in pairwise(cuts))
     )
-    _require(sound, f"the thresholds of node {index} do not fit its branches")
+    require(sound, f"the thresholds of node {index} do not fit its branches")
     numbers = np.array(cuts, np.int64 if attribute.kind is Kind.INTEGER else np.float64)
     return [(key, 0) for key in attribute.keys(numbers).tolist()]
 
@@ -200,5 +164,5 @@ def _categories(node: _Split, attribute: Attribute, index: int) -> list[tuple[in
         and 0 < len(pairs) == len(dict(pairs))
         and pairs[-1][0] < len(attribute.categories)
     )
-    _require(sound, f"the categories of node {index} do not fit its branches")
+    require(sound, f"the categories of node {index} do not fit its branches")
     return pairs

@@ -1,0 +1,35 @@
+"""Opening saved models."""
+
+import os
+from typing import Any, TypeVar
+
+from inducta.api.associations import AssociationRules, Itemsets
+from inducta.api.trees import DecisionTree
+from inducta.core.errors import InputError
+from inducta.model.associations import ItemsetTable, RuleTable
+from inducta.model.stored.files import from_json
+from inducta.model.tree import Tree
+from inducta.read.files import read_bytes
+
+Front = TypeVar("Front")
+
+# Each plain model's front, what it is called, and what to do with its file.
+_FRONTS: dict[type, tuple[type, str]] = {
+    Tree: (DecisionTree, "a tree, which is for `inducta predict`"),
+    ItemsetTable: (Itemsets, "itemsets, which are for `inducta.load` in Python"),
+    RuleTable: (AssociationRules, "association rules, which are for `inducta recommend`"),
+}
+
+
+def load(path: str | os.PathLike[str]) -> Any:
+    """Read a saved model of any kind. The file is only data, and is checked before it is used."""
+    model = from_json(read_bytes(path), str(path))
+    return _FRONTS[type(model)][0](model)
+
+
+def load_as(front: type[Front], path: str | os.PathLike[str]) -> Front:
+    """Read a saved model, which must be of one kind."""
+    loaded = load(path)
+    if not isinstance(loaded, front):
+        raise InputError(f"{path} holds {_FRONTS[type(loaded.model)][1]}.")
+    return loaded

@@ -1,0 +1,131 @@
+"""Encoded baskets."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+import polars as pl
+
+from inducta.core.arrays import Array
+from inducta.core.errors import InputError, counted, not_found
+from inducta.core.limits import MAX_BASKETS, check_limit
+from inducta.data.encoding import factorise
+from inducta.data.lists import Lists, grouped
+from inducta.data.schema import spell
+from inducta.data.text import tidy
+
+Layout = Literal["lines", "orders", "one-hot", "table"]
+Item = str | int
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How baskets were made from a file, so that later files can be read alike."""
+
+    layout: Layout = "lines"
+    # To follow "Read as" in a sentence.
+    description: str = "a list of baskets"
+    basket: str | None = None
+    item: str | None = None
+    quantity: str | None = None
+    # Where each of a table's ordered columns was cut.
+    cuts: Mapping[str, Sequence[str]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Baskets:
+    """Baskets, ready to mine. `len` counts them, and iterating gives each as a list of items."""
+
+    # Sorted, and either text or whole numbers.
+    items: pl.Series
+    # Each basket's items, as sorted positions in `items`.
+    contents: Lists
+    reading: Reading = field(default_factory=Reading)
+    # What the file calls each basket, if anything.
+    names: pl.Series | None = None
+
+    def __len__(self) -> int:
+        return self.contents.size
+
+    def __iter__(self) -> Iterator[list[Item]]:
+        items = self.items.to_list()
+        return ([items[code] for code in self.contents.at(at).tolist()] for at in range(len(self)))
+
+    def __repr__(self) -> str:
+        sizes = f"{counted(len(self), 'basket')} of {counted(len(self.items), 'item')}"
+        return f"<Baskets: {sizes}, read as {self.reading.description}>"
+
+
+def coded(cells: pl.Series, by_hand: bool = False) -> tuple[pl.Series, Array]:
+    """Cells as sorted names, which are text or whole numbers, and codes, with -1 for a blank."""
+    if cells.dtype.is_nested() or cells.dtype in (pl.Object, pl.Binary):
+        raise InputError(f"Items must be text or whole numbers, not {cells.dtype}.")
+    values, codes = factorise(cells if cells.dtype.is_integer() else _as_text(cells))
+    names = pl.Series("item", values, None if values else pl.String)
+    if not by_hand or names.dtype != pl.String:
+        return names, codes
+    names = tidy(names)
+    numbers = names.cast(pl.Int64, strict=False)
+    return recoded(numbers if numbers.cast(pl.String).equals(names) else names, codes)
+
+
+def recoded(names: pl.Series, codes: Array) -> tuple[pl.Series, Array]:
+    """The same cells, with their names sorted and each only once."""
+    distinct, places = factorise(names)
+    names = pl.Series("item", distinct, names.dtype)
+    return names, np.append(places, -1).astype(np.int32).take(codes)
+
+
+def from_purchases(
+    owners: Array,
+    items: tuple[pl.Series, Array],
+    n_baskets: int,
+    reading: Reading,
+    names: pl.Series | None = None,
+) -> Baskets:
+    """Baskets from each purchase's basket and coded item. Blanks and repeats are dropped."""
+    check_limit("baskets", n_baskets, MAX_BASKETS, "Mine a sample of them.")
+    labels, codes = items
+    if len(codes) and codes.min() < 0:
+        owners, codes = owners[codes >= 0], codes[codes >= 0]
+    return Baskets(labels, grouped(owners, codes, n_baskets), reading, names)
+
+
+def from_lists(lists: pl.Series, reading: Reading, by_hand: bool = False) -> Baskets:
+    """Baskets from a column of lists."""
+    lengths = lists.list.len().fill_null(0).to_numpy()
+    owners = np.repeat(np.arange(len(lists)), lengths)
+    cells = lists.explode(empty_as_null=False, keep_nulls=False)
+    return from_purchases(owners, coded(cells, by_hand), len(lists), reading)
+
+
+def codes_in(items: pl.Series, wanted: Iterable[Any]) -> Array:
+    """The position of each wanted item, or -1. The number 7 and the text "7" are one item."""
+    known = list(enumerate(items.cast(pl.String).to_list()))
+    places = {text.strip(): at for at, text in known} | {text: at for at, text in known}
+    spelled = (spell(item) for item in wanted)
+    return np.array([places.get(text, places.get(text.strip(), -1)) for text in spelled], np.int64)
+
+
+def named_items(items: pl.Series, wanted: Sequence[Any], option: str) -> Array:
+    """Which items an option names, as a mask."""
+    chosen = np.zeros(len(items), np.bool_)
+    if not wanted:
+        return chosen
+    for item, code in zip(wanted, codes_in(items, wanted), strict=True):
+        if code < 0:
+            problem = f"No basket holds {item!r}, which {option} names"
+            raise not_found(problem, item, items.cast(pl.String).to_list())
+        chosen[code] = True
+    return chosen
+
+
+def _as_text(items: pl.Series) -> pl.Series:
+    """Text; or whole numbers, where blanks have made floats of them."""
+    if items.dtype.is_float():
+        items = items.fill_nan(None)
+        whole = items.cast(pl.Int64, strict=False)
+        if whole.eq_missing(items).all():
+            return whole
+    return items.cast(pl.String)

@@ -1,0 +1,80 @@
+"""Baskets made ready for a search: rare items dropped, the rest ranked, equal baskets merged."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from inducta.core.arrays import Array
+from inducta.core.kernel import helper, kernel
+from inducta.data.lists import Lists
+
+_GOLDEN = 0x9E37_79B9_7F4A_7C15
+
+
+class Rows(NamedTuple):
+    """The distinct baskets, whose items are ranks."""
+
+    contents: Lists
+    # How many baskets each row stands for.
+    weights: Array
+    # The rows that hold each item.
+    holders: Lists
+
+
+def rarest_first(counts: Array, min_count: int) -> Array:
+    """The frequent items. A search that starts from the rarest has the least to look through."""
+    frequent = np.flatnonzero(counts >= min_count)
+    return frequent[np.argsort(counts[frequent], kind="stable")]
+
+
+def make_rows(baskets: Lists, n_items: int, ranked: Array) -> Rows:
+    """The baskets with only the `ranked` items, each recoded as its place among them."""
+    ranks = np.full(n_items, -1, np.int32)
+    ranks[ranked] = np.arange(len(ranked))
+    # A row's hash is the sum of its items' keys, which are small enough not to overflow.
+    keys = (np.arange(n_items, dtype=np.uint64) + np.uint64(1)) * np.uint64(_GOLDEN)
+    keys = (keys ^ keys >> np.uint64(29)) * np.uint64(_GOLDEN) >> np.uint64(32)
+    keys = np.where(ranks >= 0, keys, 0).astype(np.int64)
+
+    table = np.zeros(1 << (2 * baskets.size).bit_length(), np.int32)
+    rows = Lists(np.zeros(baskets.size + 2, np.int64), np.empty(len(baskets.codes) + 1, np.int32))
+    weights = np.zeros(baskets.size, np.int32)
+    n_rows = _merge.sized(2 * len(baskets.codes))(baskets, ranks, keys, table, rows, weights)
+    contents = Lists(rows.starts[: n_rows + 1], rows.codes[: rows.starts[n_rows]])
+    return Rows(contents, weights[:n_rows], contents.transposed(len(ranked)))
+
+
+@kernel
+def _merge(
+    baskets: Lists, ranks: Array, keys: Array, table: Array, rows: Lists, weights: Array
+) -> int:
+    """Write each basket as the next row, and keep it only if the hash table has no equal."""
+    n_rows = 0
+    for basket in range(len(weights)):
+        start = end = rows.starts[n_rows]
+        digest = 0
+        for code in baskets.codes[baskets.starts[basket] : baskets.starts[basket + 1]]:
+            rank = rows.codes[np.uint64(end)] = ranks[np.uint32(code)]
+            digest += keys[np.uint32(code)]
+            end += rank >= 0
+        if end == start:
+            continue
+        slot = digest & (len(table) - 1)
+        while table[slot] and not _same(rows, table[slot] - 1, start, end):
+            slot = (slot + 1) & (len(table) - 1)
+        if not table[slot]:
+            n_rows += 1
+            table[slot], rows.starts[n_rows] = n_rows, end
+        weights[table[slot] - 1] += 1
+    return n_rows
+
+
+@helper
+def _same(rows: Lists, row: int, start: int, end: int) -> bool:
+    own, other = rows.codes[start:end], rows.codes[rows.starts[row] : rows.starts[row + 1]]
+    if len(own) != len(other):
+        return False
+    difference = 0
+    for i in range(len(own)):
+        difference |= own[i] ^ other[i]
+    return difference == 0

@@ -1,0 +1,127 @@
+"""The measures of an association rule, all of which follow from four counts."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from inducta.core.arrays import Array, descending
+from inducta.core.kernel import helper, kernel
+from inducta.core.threads import Workers
+
+Measure = Literal["leverage", "lift", "confidence", "support", "conviction", "p_value"]
+
+_RULES_AT_A_TIME = 2**16
+_NEGLIGIBLE = 1e-12
+
+
+@dataclass(frozen=True, eq=False)
+class Tallies:
+    """For each rule, the baskets that hold both of its sides, its antecedent and its consequent."""
+
+    both: Array
+    antecedent: Array
+    consequent: Array
+    n_baskets: int
+
+    def support(self) -> Array:
+        """The share of baskets that hold both sides."""
+        return self.both / self.n_baskets
+
+    def confidence(self) -> Array:
+        """The share of the antecedent's baskets that hold the consequent."""
+        return np.divide(self.both, self.antecedent)
+
+    def lift(self) -> Array:
+        """How many times as often the sides meet as they would if they were independent."""
+        return np.divide(self.both * float(self.n_baskets), self._product())
+
+    def leverage(self) -> Array:
+        """The support, less what it would be if the sides were independent."""
+        return (self.both * np.int64(self.n_baskets) - self._product()) / self.n_baskets**2
+
+    def conviction(self) -> Array:
+        """How many times as often the rule would fail if its sides were independent."""
+        expected = self.antecedent * ((self.n_baskets - self.consequent) / self.n_baskets)
+        failures = self.antecedent - self.both
+        ratios = np.full(len(failures), np.inf)
+        np.divide(expected, failures, ratios, where=failures > 0)
+        return ratios
+
+    def log_p_value(self, threads: int | None = None) -> Array:
+        """The logarithm of the p-value of Fisher's exact test, one-sided."""
+        logs, factorials = np.empty(len(self.both)), log_factorials(self.n_baskets)
+
+        def fill(start: int) -> None:
+            own = slice(start, start + _RULES_AT_A_TIME)
+            sides = self.both[own], self.antecedent[own], self.consequent[own]
+            _fisher.sized(50 * len(logs[own]))(*sides, factorials, logs[own])
+
+        with Workers(threads, len(logs)) as workers:
+            workers.map(fill, range(0, len(logs), _RULES_AT_A_TIME))
+        return logs
+
+    def order(self, measure: Measure) -> Array:
+        """The rules from best to worst. Ties go to the count, or else to the confidence."""
+        values = -self.log_p_value() if measure == "p_value" else getattr(self, measure)()
+        if measure == "leverage":
+            return descending(values)
+        ties = descending(self.confidence() if measure == "support" else self.both)
+        return ties.take(descending(values.take(ties)))
+
+    def _product(self) -> Array:
+        return np.multiply(self.antecedent, self.consequent, dtype=np.int64)
+
+
+def log_factorials(n: int) -> Array:
+    """The logarithms of 0! to n!."""
+    table = np.empty(n + 1)
+    _fill_log_factorials.sized(n // 4)(table)
+    return table
+
+
+@helper
+def log_chance(both: int, one: int, other: int, n: int, factorials: Array) -> float:
+    """Of `both` in common between random sets of `one` and `other`, out of `n`: hypergeometric."""
+    margins = factorials[one] + factorials[n - one] + factorials[other] + factorials[n - other]
+    cells = factorials[both] + factorials[one - both] + factorials[other - both]
+    chance: float = margins - factorials[n] - cells - factorials[n - one - other + both]
+    return chance
+
+
+@helper
+def log_tail(both: int, one: int, other: int, n: int, factorials: Array) -> float:
+    """The same for `both` or more. The terms are added on the side where they fall away."""
+    if both <= max(one + other - n, 0):
+        return 0.0
+    low = both * n < one * other
+    if low:  # fewer than `both` with the other set is more than the rest with its complement
+        both, other = one - both + 1, n - other
+    only_one, only_other = float(one - both), float(other - both)
+    common, neither, term, total = both + 1.0, n - one - other + both + 1.0, 1.0, 1.0
+    while term > _NEGLIGIBLE:
+        term *= only_one * only_other / (common * neither)
+        total += term
+        only_one, only_other, common, neither = (
+            only_one - 1,
+            only_other - 1,
+            common + 1,
+            neither + 1,
+        )
+    tail = log_chance(both, one, other, n, factorials) + math.log(total)
+    return math.log1p(-math.exp(tail)) if low else tail
+
+
+@kernel
+def _fill_log_factorials(table: Array) -> None:
+    for n in range(len(table)):
+        table[n] = math.lgamma(n + 1.0)
+
+
+@kernel
+def _fisher(both: Array, one: Array, other: Array, factorials: Array, logs: Array) -> None:
+    n = len(factorials) - 1
+    for i in range(len(logs)):
+        counts: Any = np.int64(both[i]), np.int64(one[i]), np.int64(other[i])
+        logs[i] = log_tail(counts[0], counts[1], counts[2], n, factorials)

@@ -1,0 +1,44 @@
+"""Any model to JSON and back."""
+
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+
+from inducta.core.errors import InputError
+from inducta.model.associations import ItemsetTable, RuleTable
+from inducta.model.stored import associations, tree
+from inducta.model.stored.parts import FORMAT, VERSION, Damaged, Header, require
+from inducta.model.tree import Tree
+
+_WRITERS: dict[type, Callable[[Any], Header]] = {
+    Tree: tree.stored_tree,
+    ItemsetTable: associations.stored_itemsets,
+    RuleTable: associations.stored_rules,
+}
+_READERS: dict[str, tuple[type, Callable[[Any], object]]] = {
+    "tree": (tree.TreeFile, tree.loaded_tree),
+    "itemsets": (associations.ItemsetsFile, associations.loaded_itemsets),
+    "associations": (associations.RulesFile, associations.loaded_rules),
+}
+
+
+def to_json(model: object) -> bytes:
+    """A model as the contents of a file."""
+    return msgspec.json.encode(_WRITERS[type(model)](model)) + b"\n"
+
+
+def from_json(data: bytes, name: str) -> object:
+    """The model in a file's contents."""
+    try:
+        header = msgspec.json.decode(data, type=Header)
+        require(header.format == FORMAT, f"its format is {header.format!r}")
+        if header.version > VERSION or header.model not in _READERS:
+            raise InputError(
+                f"{name} holds a {header.model!r} in format {header.version}, which is newer than "
+                "this inducta. Upgrade inducta to open it."
+            )
+        form, load = _READERS[header.model]
+        return load(msgspec.json.decode(data, type=form))
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError, Damaged) as error:
+        raise InputError(f"{name} is not a whole inducta model: {error}.") from None

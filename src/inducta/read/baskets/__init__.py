@@ -1,0 +1,1 @@
+"""Baskets, from any of the ways in which people keep them."""

@@ -1,0 +1,92 @@
+"""Tables that name their items in cells: order lines, and columns of lists."""
+
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from inducta.core.arrays import Array
+from inducta.core.errors import InputError, counted, listing
+from inducta.core.events import notice
+from inducta.data.baskets import Baskets, Reading, coded, from_lists, from_purchases
+from inducta.data.matching import match
+from inducta.data.schema import Attribute, Kind
+from inducta.data.source import Source, as_series
+from inducta.read.baskets.options import Options
+
+
+def read_orders(table: Source, basket: str, item: str, options: Options) -> Baskets:
+    """One purchase on each row. Returns and blanks are left out, and counted in a notice."""
+    (names, owners), (labels, codes) = (
+        coded(as_series(table.cells(name)), table.typed_by_hand) for name in (basket, item)
+    )
+    quantity = options.quantity or _quantity_column(table, (basket, item))
+    faults = {"with a blank basket": owners < 0, "with a blank item": codes < 0}
+    if quantity is not None:
+        amounts = match(table.cells(quantity), Attribute(quantity, Kind.NUMBER), table).values
+        faults = {
+            "with a negative quantity (returns)": amounts < 0,
+            "with quantity 0": amounts == 0,
+        } | faults
+
+    kept, reasons = np.ones(table.n_rows, np.bool_), []
+    for reason, lines in faults.items():
+        if count := int(np.count_nonzero(lines & kept)):
+            reasons.append(f"{count:,} {reason}")
+            kept &= ~lines
+    if reasons:
+        lost = counted(table.n_rows - int(np.count_nonzero(kept)), "line")
+        notice(f"Left out {lost} of {table.name}: {', '.join(reasons)}.")
+        names, owners = _still_used(names, owners[kept])
+        labels, codes = _still_used(labels, codes[kept])
+    description = f"order lines, with the basket in {basket!r} and the item in {item!r}"
+    if quantity is not None:
+        description += f", where {quantity!r} is above 0"
+    reading = Reading("orders", description, basket, item, quantity)
+    return from_purchases(owners, (labels, codes), len(names), reading, names.alias(basket))
+
+
+def read_listed(table: Source, options: Options) -> Baskets | None:
+    """One basket on each row, if a cell lists its items, or if the user says that the row does."""
+    series = {name: cells for name, cells in table.columns.items() if isinstance(cells, pl.Series)}
+    listed = [name for name, cells in series.items() if cells.dtype in (pl.List, pl.Array)]
+    if options.item is not None:
+        baskets = _listed(as_series(table.cells(options.item)), options)
+    elif options.layout == "lines":
+        columns = [
+            as_series(cells) for name, cells in table.columns.items() if name != options.basket
+        ]
+        rows = pl.select(pl.concat_list(column.cast(pl.String) for column in columns)).to_series()
+        baskets = from_lists(rows, Reading("lines", "one basket a row"), True)
+    elif len(listed) > 1 and not options.layout:
+        raise InputError(f"{listing(listed)} all hold lists. Name the items' with --item.")
+    elif listed and not options.layout:
+        baskets = _listed(series[listed[0]], options)
+    else:
+        return None
+    return replace(
+        baskets, names=as_series(table.cells(options.basket)) if options.basket else None
+    )
+
+
+def _listed(cells: pl.Series, options: Options) -> Baskets:
+    reading = Reading("lines", f"one basket a row, in {cells.name!r}", item=cells.name)
+    if cells.dtype in (pl.List, pl.Array):
+        return from_lists(cells.arr.to_list() if cells.dtype == pl.Array else cells, reading)
+    lists = cells.cast(pl.String).str.split(options.separator or ",")
+    if 10 * (lists.list.len() > 1).sum() < len(lists) and not options.separator:
+        raise InputError(
+            f"For order lines, name the basket's column with --basket. If each cell of "
+            f"{cells.name!r} lists a basket, give --separator."
+        )
+    return from_lists(lists, reading, True)
+
+
+def _quantity_column(table: Source, taken: tuple[str, str]) -> str | None:
+    names = (name for name in table.columns if name not in taken)
+    return next((name for name in names if name.lower() in ("quantity", "qty")), None)
+
+
+def _still_used(names: pl.Series, codes: Array) -> tuple[pl.Series, Array]:
+    used = np.bincount(codes, minlength=len(names)) > 0
+    return names.filter(used), (np.cumsum(used, dtype=np.int32) - 1).take(codes)
