@@ -9,7 +9,7 @@ from statistics import median
 
 from benchmarks.timing import data_file, header, row
 
-# As tutorials have it. At 1% support it finds about as many rules as a reader will look through.
+# As tutorials have it. 2% is the highest round support at which it finds thirty rules.
 USUAL_SCRIPT = """
 import sys
 import pandas as pd
@@ -19,7 +19,7 @@ lines = pd.read_csv(sys.argv[1], dtype={{"InvoiceNo": str}}).dropna(subset="Desc
 lines["Description"] = lines["Description"].str.strip()
 lines = lines[lines["Quantity"] > 0]
 table = lines.groupby(["InvoiceNo", "Description"])["Quantity"].sum().unstack().fillna(0) > 0
-rules = association_rules({miner}(table, min_support=0.01, use_colnames=True), min_threshold=0.5)
+rules = association_rules({miner}(table, min_support=0.02, use_colnames=True), min_threshold=0.5)
 print(rules.nlargest(30, "leverage"))
 """
 

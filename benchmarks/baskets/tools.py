@@ -61,7 +61,11 @@ def rusket(name: str, count: int, job: str) -> Ways:
     warnings.simplefilter("ignore")
     sparse = matrix(name)
     forms = [sparse, sparse.toarray()] if sparse.shape[1] < 2000 else [sparse]
-    miners = {"all": (rusket.fpgrowth, rusket.eclat), "closed": (rusket.lcm,)}.get(job, ())
+
+    def lcm(form: Any, support: float, **options: Any) -> Any:
+        return rusket.LCM(form, min_support=support, **options).mine()
+
+    miners = {"all": (rusket.fpgrowth, rusket.eclat), "closed": (lcm,)}.get(job, ())
     support = (count - 0.5) / sparse.shape[0]
     return [partial(mine, form, support, use_colnames=False) for mine in miners for form in forms]
 

@@ -1,5 +1,6 @@
 """The `inducta` command: finding the subcommand, and turning errors into one message."""
 
+import gc
 import io
 import os
 import sys
@@ -87,6 +88,9 @@ def run(arguments: Sequence[str]) -> int:
 
 def main() -> NoReturn:
     """The program's entry point."""
+    # Imports make a million objects that stay alive. Searching them for garbage, as they load and
+    # again at the end, would take a third of a short command's time.
+    gc.set_threshold(2_000_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     # These two leave at once: a kernel or the compiler may still be busy on another thread, and
@@ -99,4 +103,5 @@ def main() -> NoReturn:
         os._exit(INTERRUPTED)
     except BrokenPipeError:
         os._exit(PIPE_CLOSED)
+    gc.freeze()
     sys.exit(status)

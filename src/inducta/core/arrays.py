@@ -22,6 +22,11 @@ def ranges(starts: Array, lengths: Array) -> Array:
     return joined
 
 
+def pieces(stop: int, size: int, start: int = 0) -> list[slice]:
+    """A range, in slices of at most a size."""
+    return [slice(at, min(at + size, stop)) for at in range(start, stop, size)]
+
+
 def descending(values: Array) -> Array:
     """The order that puts the greatest first and keeps ties as they are. NaN is not allowed.
 

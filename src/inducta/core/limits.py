@@ -11,7 +11,8 @@ MAX_STEPS = 200
 # Itemsets or rules, unless the user sets `max_results`, and their average number of items.
 MAX_RESULTS = 10_000_000
 ITEMS_PER_RESULT = 16
-MAX_BASKETS = 2**31 - 1
+# Baskets and purchases together, since a position among them has 32 bits.
+MAX_PURCHASES = 2_000_000_000
 
 
 def check_limit(what: str, count: int, limit: int, advice: str) -> None:

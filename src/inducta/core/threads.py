@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Callable, Iterable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
 from contextvars import copy_context
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from inducta.core.errors import check_range
 
@@ -13,6 +13,8 @@ Result = TypeVar("Result")
 
 # Below this many cells, handing work to another thread takes longer than doing it.
 WORTH_SHARING = 40_000
+# In seconds. Once polars is loaded, Ctrl-C cannot break a wait that has no limit.
+_LONGEST_WAIT = 0.1
 
 
 def available_cores() -> int:
@@ -23,9 +25,9 @@ def available_cores() -> int:
 
 
 def result_of(future: Future[Result]) -> Result:
-    """Wait for a result. Once polars is loaded, Ctrl-C cannot break a wait that has no limit."""
+    """Wait for a result, and for Ctrl-C."""
     while not future.done():
-        wait([future], timeout=0.1)
+        wait([future], _LONGEST_WAIT)
     return future.result()
 
 
@@ -56,5 +58,18 @@ class Workers:
         items = list(items)
         if self._pool is None or len(items) < 2 or cells < WORTH_SHARING:
             return [task(item) for item in items]
-        futures = [self._pool.submit(copy_context().run, task, item) for item in items]
-        return [result_of(future) for future in futures]
+        results: list[Any] = [None] * len(items)
+        pending = enumerate(items)  # each thread takes the next, so that few have to be woken
+
+        def work() -> None:
+            for at, item in pending:
+                if not self.stopping:
+                    results[at] = task(item)
+
+        futures = [self._pool.submit(copy_context().run, work) for _ in items[: self.count]]
+        while wait(futures, _LONGEST_WAIT, FIRST_EXCEPTION).not_done:
+            for future in filter(Future.done, futures):
+                future.result()
+        for future in futures:
+            future.result()
+        return results

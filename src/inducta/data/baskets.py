@@ -9,7 +9,7 @@ import polars as pl
 
 from inducta.core.arrays import Array
 from inducta.core.errors import InputError, counted, not_found
-from inducta.core.limits import MAX_BASKETS, check_limit
+from inducta.core.limits import MAX_PURCHASES, check_limit
 from inducta.data.encoding import factorise
 from inducta.data.lists import Lists, grouped
 from inducta.data.schema import spell
@@ -57,12 +57,19 @@ class Baskets:
         return f"<Baskets: {sizes}, read as {self.reading.description}>"
 
 
+def item_names(values: Sequence[Any]) -> pl.Series:
+    """Text, or integers of 32 bits if they fit: a large result holds millions of them."""
+    names = pl.Series("item", values, None if values else pl.String)
+    small = names.dtype.is_integer() and max(map(abs, values)) < 2**31
+    return names.cast(pl.Int32) if small else names
+
+
 def coded(cells: pl.Series, by_hand: bool = False) -> tuple[pl.Series, Array]:
     """Cells as sorted names, which are text or whole numbers, and codes, with -1 for a blank."""
     if cells.dtype.is_nested() or cells.dtype in (pl.Object, pl.Binary):
         raise InputError(f"Items must be text or whole numbers, not {cells.dtype}.")
     values, codes = factorise(cells if cells.dtype.is_integer() else _as_text(cells))
-    names = pl.Series("item", values, None if values else pl.String)
+    names = item_names(values)
     if not by_hand or names.dtype != pl.String:
         return names, codes
     names = tidy(names)
@@ -73,8 +80,7 @@ def coded(cells: pl.Series, by_hand: bool = False) -> tuple[pl.Series, Array]:
 def recoded(names: pl.Series, codes: Array) -> tuple[pl.Series, Array]:
     """The same cells, with their names sorted and each only once."""
     distinct, places = factorise(names)
-    names = pl.Series("item", distinct, names.dtype)
-    return names, np.append(places, -1).astype(np.int32).take(codes)
+    return item_names(distinct), np.append(places, -1).astype(np.int32).take(codes)
 
 
 def from_purchases(
@@ -85,7 +91,9 @@ def from_purchases(
     names: pl.Series | None = None,
 ) -> Baskets:
     """Baskets from each purchase's basket and coded item. Blanks and repeats are dropped."""
-    check_limit("baskets", n_baskets, MAX_BASKETS, "Mine a sample of them.")
+    check_limit(
+        "baskets and purchases", n_baskets + len(owners), MAX_PURCHASES, "Mine a sample of them."
+    )
     labels, codes = items
     if len(codes) and codes.min() < 0:
         owners, codes = owners[codes >= 0], codes[codes >= 0]

@@ -5,11 +5,8 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from inducta.core.arrays import Array, ranges
+from inducta.core.arrays import Array
 from inducta.core.kernel import kernel
-from inducta.core.threads import Workers
-
-_CELLS_AT_A_TIME = 2**19
 
 
 class Lists(NamedTuple):
@@ -34,9 +31,16 @@ class Lists(NamedTuple):
 
     def take(self, positions: Array) -> "Lists":
         """Some of the lists."""
-        starts = self.starts[positions]
-        lengths = self.starts[positions + 1] - starts
-        return Lists(starts_of(lengths), self.codes[ranges(starts, lengths)])
+        starts = self.starts.take(positions)
+        ends = starts_of(self.starts[1:].take(positions) - starts)
+        taken = Lists(ends, np.empty(ends[-1], np.int32))
+        _copy.sized(len(starts) + len(taken.codes) // 2)(self.codes, starts, taken)
+        return taken
+
+    def part(self, span: slice) -> "Lists":
+        """A run of the lists, without a copy of their codes."""
+        starts = self.starts[span.start : span.stop + 1]
+        return Lists(starts - starts[0], self.codes[starts[0] : starts[-1]])
 
     def tally(self, n_codes: int) -> Array:
         """How often each code occurs."""
@@ -51,26 +55,17 @@ class Lists(NamedTuple):
         _transpose.sized(len(self.codes))(self, starts.copy(), holders)
         return Lists(starts, holders)
 
-    def series(
-        self, labels: pl.Series, threads: int | None = None, positions: Array | None = None
-    ) -> pl.Series:
-        """All or some of the lists, as labels. It is quick where those of a length lie together."""
-        if positions is not None:
-            return self.series(labels, threads).rechunk().gather(positions)
-        # Without pyarrow, polars makes lists from a flat array only by giving it a shape.
-        lengths = self.lengths
-        breaks = self.starts.searchsorted(np.arange(0, len(self.codes), _CELLS_AT_A_TIME))
-        edges = np.union1d(np.flatnonzero(lengths[1:] != lengths[:-1]) + 1, [*breaks, self.size])
+    def series(self, labels: pl.Series) -> pl.Series:
+        """A column of lists of labels. polars has no way of its own to make one from starts."""
+        import nanoarrow
 
-        def piece(span: tuple[int, int]) -> pl.Series:
-            first, end = span
-            codes = self.codes[self.starts[first] : self.starts[end]]
-            flat = labels.gather(pl.Series(codes.view(np.uint32)))
-            return flat.reshape((end - first, -1)).arr.to_list()
-
-        with Workers(threads, len(self.codes) // 4) as workers:
-            pieces = workers.map(piece, zip(edges.tolist(), edges[1:].tolist(), strict=False))
-        return pl.concat(pieces) if pieces else pl.Series(dtype=pl.List(labels.dtype))
+        if not len(self.codes):
+            return pl.Series([[]] * self.size, dtype=pl.List(labels.dtype))
+        (flat,) = nanoarrow.c_array_stream(_gathered(labels, self.codes))
+        form = nanoarrow.large_list(flat.schema)
+        return pl.Series(
+            nanoarrow.c_array_from_buffers(form, self.size, [None, self.starts], children=[flat])
+        )
 
 
 def starts_of(lengths: Array) -> Array:
@@ -88,6 +83,29 @@ def grouped(owners: Array, codes: Array, n_lists: int) -> Lists:
         pairs = pairs[np.diff(pairs, prepend=-1) > 0]
     starts = pairs.searchsorted(np.arange(n_lists + 1, dtype=np.int64) << 32)
     return Lists(starts.astype(np.int64, copy=False), pairs.astype(np.int32))
+
+
+def _gathered(labels: pl.Series, codes: Array) -> pl.Series:
+    if labels.dtype != pl.Int32:
+        return labels.gather(pl.Series(codes.view(np.uint32)))
+    numbers = np.empty_like(codes)
+    _gather.sized(len(codes) // 3)(labels.to_numpy(writable=True), codes, numbers)
+    return pl.Series(numbers)
+
+
+@kernel
+def _gather(labels: Array, codes: Array, out: Array) -> None:
+    """Six times as quick as polars, which checks each code first."""
+    for i in range(len(codes)):
+        out[i] = labels[np.uint32(codes[i])]
+
+
+@kernel
+def _copy(codes: Array, starts: Array, out: Lists) -> None:
+    for i in range(len(starts)):
+        source, first = np.uint64(starts[i]), np.uint64(out.starts[i])
+        for at in range(out.starts[i + 1] - out.starts[i]):
+            out.codes[first + np.uint64(at)] = codes[source + np.uint64(at)]
 
 
 @kernel

@@ -23,7 +23,7 @@ def _scan(scan: Scan) -> Iterator[Block]:
         lines = [f"Joining the frequent items in pairs gives {candidates}."]
     else:
         lines = [
-            f"Joining the frequent itemsets that differ only in their last item gives {candidates}.",
+            f"Joining frequent itemsets that differ only in the last item gives {candidates}.",
             f"The subset test removes {scan.n_removed:,}.",
         ]
     yield Lines(lines)

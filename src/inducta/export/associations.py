@@ -1,46 +1,44 @@
 """Itemsets, rules and recommendations, as frames and as text."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
 
-from inducta.core.arrays import Array, descending
+from inducta.core.arrays import Array, descending, pieces
 from inducta.core.errors import counted
+from inducta.core.threads import Workers
 from inducta.data.baskets import Item
 from inducta.data.lists import Lists
 from inducta.export.blocks import Block, Grid, Lines
 from inducta.export.wording import percent, value_text
 from inducta.model.associations import ItemsetTable, RuleTable
 
+_ROWS_AT_A_TIME = 2**16
+
 
 def itemsets_frame(table: ItemsetTable, threads: int | None = None) -> pl.DataFrame:
     """Each itemset's items, count and support."""
-    return pl.DataFrame(
-        {
-            "items": table.sets.series(table.items, threads),
-            "count": table.counts.astype(np.int64),
-            "support": table.counts / table.n_baskets,
-        }
-    )
+
+    def part(span: slice) -> pl.DataFrame:
+        counts, items = table.counts[span], table.sets.part(span).series(table.items)
+        support = counts / table.n_baskets
+        return pl.DataFrame({"items": items, "count": counts.astype(np.int64), "support": support})
+
+    return _in_parts(part, table.sets.size, threads)
 
 
 def rules_frame(rules: RuleTable, threads: int | None = None) -> pl.DataFrame:
     """Each rule's sides, count and measures."""
-    tallies, items = rules.tallies(), rules.sides.items
-    return pl.DataFrame(
-        {
-            "antecedent": rules.sides.sets.series(items, threads, rules.antecedents),
-            "consequent": rules.sides.sets.series(items, threads, rules.consequents),
-            "count": rules.counts.astype(np.int64),
-            "support": tallies.support(),
-            "confidence": tallies.confidence(),
-            "lift": tallies.lift(),
-            "leverage": tallies.leverage(),
-            "conviction": tallies.conviction(),
-            "p_value": np.exp(tallies.log_p_value(threads)),
-        }
-    )
+    sets, items = rules.sides.sets, rules.sides.items
+
+    def part(span: slice) -> pl.DataFrame:
+        own = rules.take(span)
+        left, right = (sets.take(side).series(items) for side in (own.antecedents, own.consequents))
+        return pl.DataFrame({"antecedent": left, "consequent": right, **_measures(own)})
+
+    return _in_parts(part, len(rules.counts), threads)
 
 
 def recommendations_frame(rules: RuleTable, items: Array, chosen: Array) -> pl.DataFrame:
@@ -85,12 +83,12 @@ def rules_blocks(rules: RuleTable, most: int) -> Iterator[Block]:
         title = f"{counted(size, 'rule')} {_scope(rules.sides)}"
     yield Lines([title + (f", by {rules.sort_by.replace('_', '-')}" if size else "")])
     if size:
-        figures = rules_frame(shown).drop("antecedent", "consequent")
-        rows = [
-            [*_figures(*row), text]
-            for row, text in zip(figures.rows(), _rule_texts(shown), strict=True)
-        ]
-        yield Grid([*figures.columns[:-1], "p-value", "rule"], rows, labels=0, remarks=1)
+        measures = _measures(shown)
+        lines = zip(*(own.tolist() for own in measures.values()), _rule_texts(shown), strict=True)
+        rows = [[*_figures(*figures), text] for *figures, text in lines]
+        yield Grid(
+            [*(name.replace("_", "-") for name in measures), "rule"], rows, labels=0, remarks=1
+        )
     yield from _more(size - most)
 
 
@@ -136,8 +134,30 @@ def _more(left_out: int) -> Iterator[Block]:
         yield Lines([f"... and {left_out:,} more. --output FILE, or to_frame(), has them all."])
 
 
+def _in_parts(
+    part: Callable[[slice], pl.DataFrame], size: int, threads: int | None
+) -> pl.DataFrame:
+    """A frame made a part at a time, which keeps the working arrays in the processor's cache."""
+    with Workers(threads, size // 2) as workers:
+        return pl.concat(workers.map(part, pieces(size, _ROWS_AT_A_TIME) or [slice(0, 0)]))
+
+
+def _measures(rules: RuleTable) -> dict[str, Array]:
+    tallies = rules.tallies()
+    return {
+        "count": rules.counts.astype(np.int64),
+        "support": tallies.support(),
+        "confidence": tallies.confidence(),
+        "lift": tallies.lift(),
+        "leverage": tallies.leverage(),
+        "conviction": tallies.conviction(),
+        "p_value": np.exp(tallies.log_p_value()),
+    }
+
+
 def _set_texts(sets: Lists, items: pl.Series) -> list[str]:
-    return [items_text(own) for own in sets.series(items).to_list()]
+    labels = items.gather(sets.codes).to_list()
+    return [items_text(labels[start:end]) for start, end in pairwise(sets.starts.tolist())]
 
 
 def _rule_texts(rules: RuleTable) -> list[str]:

@@ -15,7 +15,7 @@ from inducta.core.limits import check_limit
 
 FRAME_FORMATS = (".csv", ".tsv", ".csv.gz", ".tsv.gz", ".parquet", ".xlsx", ".json", ".jsonl")
 
-_ITEM_LISTS = (pl.List(pl.String), pl.List(pl.Int64))
+_ITEM_LISTS = (pl.List(pl.String), pl.List(pl.Int32), pl.List(pl.Int64))
 # What a spreadsheet would run: = and anything, or + - @ and then a name, a call or a reference.
 _FORMULA = r"^\s*(=.|[+\-@].*[\p{L}(|!])"
 

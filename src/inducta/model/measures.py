@@ -2,17 +2,16 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Literal
 
 import numpy as np
 
 from inducta.core.arrays import Array, descending
 from inducta.core.kernel import helper, kernel
-from inducta.core.threads import Workers
 
 Measure = Literal["leverage", "lift", "confidence", "support", "conviction", "p_value"]
 
-_RULES_AT_A_TIME = 2**16
 _NEGLIGIBLE = 1e-12
 
 
@@ -49,17 +48,10 @@ class Tallies:
         np.divide(expected, failures, ratios, where=failures > 0)
         return ratios
 
-    def log_p_value(self, threads: int | None = None) -> Array:
+    def log_p_value(self) -> Array:
         """The logarithm of the p-value of Fisher's exact test, one-sided."""
         logs, factorials = np.empty(len(self.both)), log_factorials(self.n_baskets)
-
-        def fill(start: int) -> None:
-            own = slice(start, start + _RULES_AT_A_TIME)
-            sides = self.both[own], self.antecedent[own], self.consequent[own]
-            _fisher.sized(50 * len(logs[own]))(*sides, factorials, logs[own])
-
-        with Workers(threads, len(logs)) as workers:
-            workers.map(fill, range(0, len(logs), _RULES_AT_A_TIME))
+        _fisher.sized(50 * len(logs))(self.both, self.antecedent, self.consequent, factorials, logs)
         return logs
 
     def order(self, measure: Measure) -> Array:
@@ -74,6 +66,7 @@ class Tallies:
         return np.multiply(self.antecedent, self.consequent, dtype=np.int64)
 
 
+@lru_cache(1)
 def log_factorials(n: int) -> Array:
     """The logarithms of 0! to n!."""
     table = np.empty(n + 1)
@@ -124,4 +117,10 @@ def _fisher(both: Array, one: Array, other: Array, factorials: Array, logs: Arra
     n = len(factorials) - 1
     for i in range(len(logs)):
         counts: Any = np.int64(both[i]), np.int64(one[i]), np.int64(other[i])
-        logs[i] = log_tail(counts[0], counts[1], counts[2], n, factorials)
+        # In sorted rules, equal counts are neighbours.
+        repeated = (
+            i and both[i] == both[i - 1] and one[i] == one[i - 1] and other[i] == other[i - 1]
+        )
+        logs[i] = (
+            logs[i - 1] if repeated else log_tail(counts[0], counts[1], counts[2], n, factorials)
+        )

@@ -14,18 +14,18 @@ from inducta.learn.association.rows import Rows
 POWERS = 32
 
 
-def most_words(n_rows: int, n_baskets: int) -> int:
-    """The longest that a bitset can be, for rows that stand for so many baskets."""
-    return min(n_baskets, POWERS * n_rows) // 64 + POWERS
+def most_words(rows: Rows) -> int:
+    """The longest that a bitset can be."""
+    return min(rows.n_baskets, POWERS * rows.n_rows) // 64 + POWERS
 
 
 @helper
-def lay_out(weights: Array, rows: Array, places: Array, shifts: Array) -> int:
+def lay_out(cells: Array, rows: Array, places: Array, shifts: Array) -> int:
     """Set the first place of each power, and each word's power. Gives the number of words."""
     for power in range(POWERS):
         places[power] = 0
     for row in rows:
-        weight, power = weights[row], 0
+        weight, power = -cells[np.uint32(row)], 0
         while weight:
             places[power] += weight & 1
             weight, power = weight >> 1, power + 1
@@ -39,20 +39,21 @@ def lay_out(weights: Array, rows: Array, places: Array, shifts: Array) -> int:
 
 
 @helper
-def draw(data: Rows, rows: Array, places: Array, slots: Array, words: Array) -> None:
+def draw(cells: Array, rows: Array, least: int, places: Array, slots: Array, words: Array) -> None:
     """Set the rows' bits in bitsets that start at each item's slot, and are all zero so far.
 
     Unwanted items have slot 0, which is scratch: writing there is quicker than testing for them.
     """
-    starts, items = data.contents
     for row in rows:
-        weight, power = data.weights[row], 0
+        weight, power = -cells[np.uint32(row)], 0
         while weight:
             if weight & 1:
-                word, mark = places[power] >> 6, bit(places[power])
+                word, mark, at = places[power] >> 6, bit(places[power]), row + 1
                 places[power] += 1
-                for item in items[starts[row] : starts[row + 1]]:
+                while cells[np.uint64(at)] >= least:
+                    item = cells[np.uint64(at)]
                     words[np.uint64(slots[np.uint32(item)] + word)] |= mark
+                    at += 1
             weight, power = weight >> 1, power + 1
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inducta.core.arrays import Array
+from inducta.core.arrays import Array, pieces
 from inducta.core.kernel import helper, kernel
 from inducta.core.threads import Workers
 from inducta.learn.association.bitsets import POWERS, draw, intersect, lay_out, most_words
@@ -38,23 +38,25 @@ def count_extensions(
     # Candidates with the same first item are counted among that item's rows.
     edges = np.flatnonzero(np.diff(firsts, prepend=-1, append=-1))
     spans = [
-        slice(start, min(start + _CANDIDATES_AT_A_TIME, end))
+        span
         for first, end in pairwise(edges.tolist())
-        for start in range(first, end, _CANDIDATES_AT_A_TIME)
+        for span in pieces(end, _CANDIDATES_AT_A_TIME, first)
     ]
-    n_items, width = rows.holders.size, most_words(len(rows.weights), int(rows.weights.sum()))
+    n_items, width = rows.holders.size, most_words(rows)
     tasks = iter(spans)
 
     def work(_: int) -> None:
         sizes = (width, POWERS, n_items, length, length)
         desk = _Desk(np.empty(0, np.uint64), *(np.zeros(size, np.int64) for size in sizes))
         for span in tasks:
-            own = rows.holders.at(tree.ranks[firsts[span.start]])
+            first = int(tree.ranks[firsts[span.start]])
+            own = rows.holders.at(first)
             scan = _scan.sized((span.stop - span.start + 4 * len(own)) * (8 + len(own) // 32))
             while not workers.stopping and (
                 needed := scan(
-                    rows,
+                    rows.cells,
                     own,
+                    first,
                     tree.ranks,
                     tree.parents,
                     parents[span],
@@ -65,15 +67,16 @@ def count_extensions(
             ):
                 desk = desk._replace(words=np.empty(2 * needed, np.uint64))
 
-    with Workers(threads, len(rows.contents.codes) + len(parents)) as workers:
+    with Workers(threads, len(rows.cells) + len(parents)) as workers:
         workers.map(work, range(workers.count))
     return counts
 
 
 @kernel
 def _scan(
-    data: Rows,
+    cells: Array,
     rows: Array,
+    first: int,
     tree_ranks: Array,
     tree_parents: Array,
     parents: Array,
@@ -83,13 +86,13 @@ def _scan(
 ) -> int:
     """Count candidates that share their first item. Gives 0, or the words that it lacks."""
     words, shifts, places, slots, held, needed = desk
-    width = lay_out(data.weights, rows, places, shifts)
+    width = lay_out(cells, rows, places, shifts)
     used = _give_slots(tree_ranks, tree_parents, parents, ranks, slots, width, len(held))
     if used > len(words):
         return used
     for word in range(used):
         words[word] = 0
-    draw(data, rows, places, slots, words)
+    draw(cells, rows, first, places, slots, words)
 
     for depth in range(len(held)):
         held[depth] = -1

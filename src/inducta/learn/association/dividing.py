@@ -77,13 +77,14 @@ def divide(
             size *= 8
         raise TooMany
 
-    spans = []
-    for length in range(2, tree.depth + 1):
-        level, each = tree.level(length), length if longest == 1 else 2**length
-        step = min(_RULES_AT_A_TIME // each + 1, 2**16 // length)
-        spans += [
-            (at, min(at + step, level.stop), each) for at in range(level.start, level.stop, step)
-        ]
+    def each(length: int) -> int:
+        return length if longest == 1 else 1 << length
+
+    spans = [
+        (span.start, span.stop, each(length))
+        for length in range(2, tree.depth + 1)
+        for span in tree.pieces(length, min(_RULES_AT_A_TIME // each(length) + 1, 2**16 // length))
+    ]
     with Workers(threads, len(subsets.codes)) as workers:
         pieces = workers.map(work, spans)
     if sum(sizes) > room:

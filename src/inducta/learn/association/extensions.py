@@ -20,6 +20,8 @@ _HALF = 32
 # As measured: reading an item of a row costs as much as so many words, and so does starting a pair.
 _WORDS_PER_ITEM = 12
 _WORDS_PER_PAIR = 24
+# And finding a row costs as much as so many of its items.
+_ITEMS_PER_ROW = 10
 
 
 @helper
@@ -59,14 +61,16 @@ def from_list(data: Rows, space: Space, frame: Any, child: Any) -> int:
     state, chosen = space.state[0], space.entries[frame["cursor"] - 1]
     lists = space.lists if state["level"] else data.holders.codes
     rows = lists[chosen["at"] : chosen["at"] + chosen["n_rows"]]
-    n_touched, n_read = _tally(data, rows, space.tallies, space.touched)
+    least = chosen["item"] + 1 if state["kind"] == ALL else 0
+    width = lay_out(data.cells, rows, space.places, space.shifts)  # which also fetches the rows
+    n_touched, n_read = _tally(data.cells, rows, least, space.tallies, space.touched)
 
     end, n_before, n_held = child["first"], 0, 0
     for item in space.touched[:n_touched]:
         count, n_rows = space.tallies[item] >> _HALF, space.tallies[item] & (1 << _HALF) - 1
         space.tallies[item] = 0
         before = item < chosen["item"]
-        passed = item == chosen["item"] or space.on_path[item] or (before and state["kind"] == ALL)
+        passed = item == chosen["item"] or space.on_path[item]
         if count >= state["min_count"] and not passed:
             new = space.entries[end]
             new["item"], new["count"], new["n_rows"] = item, count, n_rows
@@ -78,23 +82,24 @@ def from_list(data: Rows, space: Space, frame: Any, child: Any) -> int:
 
     entries = space.entries[child["first"] : end]
     sort_entries(entries, False)
-    width = lay_out(data.weights, rows, space.places, space.shifts)
+    child["open"], child["end"], child["width"] = child["first"] + n_before, end, 0
+    if n_before == len(entries):
+        return n_read
     pairs = len(entries) * (len(entries) - n_before) * (width + _WORDS_PER_PAIR)
-    if pairs > _WORDS_PER_ITEM * (n_read // len(rows)) * 2 * n_held:
+    if pairs > _WORDS_PER_ITEM * (n_read // len(rows) + _ITEMS_PER_ROW) * n_held:
         state["lists"] = frame["used"] + n_held
         if state["lists"] > len(space.lists):
             return -1
-        _deliver(data, rows, entries, frame["used"], space.slots, space.lists)
-        child["width"], child["used"] = 0, state["lists"]
+        _deliver(data.cells, rows, entries, frame["used"], space.slots, space.lists)
+        child["used"] = state["lists"]
     else:
         state["words"] = (len(entries) + 2) * width
         if state["words"] > len(space.words):
             return -1
-        _draw_entries(data, rows, entries, width, space)
+        _draw_entries(data.cells, rows, entries, width, space)
         child["width"], child["used"] = width, (len(entries) + 1) * width
     for entry in entries:
         space.slots[entry["item"]] = 0
-    child["open"], child["end"] = child["first"] + n_before, end
     return 8 * n_read
 
 
@@ -119,40 +124,46 @@ def sort_entries(entries: Array, by_count: bool) -> None:
 
 
 @helper
-def _tally(data: Rows, rows: Array, tallies: Array, touched: Array) -> tuple[int, int]:
-    """Count the items of some rows. Gives how many items were met, and how many were read."""
-    starts, items = data.contents
+def _tally(
+    cells: Array, rows: Array, least: int, tallies: Array, touched: Array
+) -> tuple[int, int]:
+    """Count some rows' items from `least` up. Gives how many were met, and how many were read."""
     n_touched = n_read = 0
     for row in rows:
-        step = (int(data.weights[row]) << _HALF) + 1
-        n_read += starts[row + 1] - starts[row]
-        for item in items[starts[row] : starts[row + 1]]:
+        step, at = 1 - (np.int64(cells[np.uint32(row)]) << _HALF), row + 1
+        while cells[np.uint64(at)] >= least:
+            item = cells[np.uint64(at)]
             touched[np.uint64(n_touched)] = item
             n_touched += tallies[np.uint32(item)] == 0
             tallies[np.uint32(item)] += step
+            at += 1
+        n_read += at - row
     return n_touched, n_read
 
 
 @helper
 def _deliver(
-    data: Rows, rows: Array, entries: Array, used: int, slots: Array, lists: Array
+    cells: Array, rows: Array, entries: Array, used: int, slots: Array, lists: Array
 ) -> None:
-    """Give each entry its list of rows. Other items have slot 0, which is scratch."""
-    starts, items = data.contents
+    """Give each entry its list of rows."""
+    least = entries[0]["item"]
     for entry in entries:
         entry["at"] = slots[entry["item"]] = used
         used += entry["n_rows"]
     for row in rows:
-        for item in items[starts[row] : starts[row + 1]]:
-            slot = slots[np.uint32(item)]
-            lists[np.uint64(slot)] = row
-            slots[np.uint32(item)] = slot + (slot > 0)
+        at = row + 1
+        while cells[np.uint64(at)] >= least:
+            item = cells[np.uint64(at)]
+            if slots[np.uint32(item)]:
+                lists[np.uint64(slots[np.uint32(item)])] = row
+                slots[np.uint32(item)] += 1
+            at += 1
 
 
 @helper
-def _draw_entries(data: Rows, rows: Array, entries: Array, width: int, space: Space) -> None:
+def _draw_entries(cells: Array, rows: Array, entries: Array, width: int, space: Space) -> None:
     for i in range(len(entries)):
         entries[i]["at"] = space.slots[entries[i]["item"]] = (i + 1) * width
     for word in range((len(entries) + 1) * width):
         space.words[word] = 0
-    draw(data, rows, space.places, space.slots, space.words)
+    draw(cells, rows, entries[0]["item"], space.places, space.slots, space.words)

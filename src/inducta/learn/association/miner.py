@@ -60,7 +60,8 @@ class Miner:
             tree = apriori(rows, ranked, counts, min_count, longer, room, threads)
             tree = only_kind(tree, kind, threads)
             tree.counts[tree.lengths == longer] = 0
-        if tree.lengths.sum(where=tree.counts > 0) > ITEMS_PER_RESULT * self.search.max_results:
+        most = ITEMS_PER_RESULT * self.search.max_results
+        if tree.depth * len(tree.counts) > most and tree.lengths[tree.counts > 0].sum() > most:
             raise TooMany
         if self._focus is not self.baskets.contents:
             tree = self._recounted(tree)

@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 
-from inducta.core.arrays import Array
+from inducta.core.arrays import Array, pieces
 from inducta.core.kernel import helper, kernel
 from inducta.core.threads import Workers
 from inducta.data.lists import Lists, starts_of
@@ -39,6 +38,10 @@ class PrefixTree:
         """The nodes of one length."""
         return slice(int(self.levels[length]), int(self.levels[length + 1]))
 
+    def pieces(self, length: int, size: int) -> list[slice]:
+        """The nodes of one length, so many at a time."""
+        return pieces(int(self.levels[length + 1]), size, int(self.levels[length]))
+
     @cached_property
     def lengths(self) -> Array:
         """Each node's number of items."""
@@ -61,7 +64,7 @@ class PrefixTree:
         self.first_children  # noqa: B018 (made once, before threads share it)
         with Workers(threads, len(found.codes)) as workers:
             for length in range(1, self.depth + 1):
-                workers.map(fill, _pieces(self.level(length)))
+                workers.map(fill, self.pieces(length, _NODES_AT_A_TIME))
         return found
 
     def find_subsets(self, known: Lists, parents: Array, ranks: Array, out: Array) -> None:
@@ -79,7 +82,7 @@ class PrefixTree:
         return holds
 
     def spelled(self, wanted: Array, threads: int | None) -> Lists:
-        """The sorted items of the nodes in a mask."""
+        """The sorted items of the nodes in a mask, which leaves out the root."""
         starts = starts_of(self.lengths * wanted)
         lists = Lists(starts, np.empty(starts[-1], np.int32))
 
@@ -91,13 +94,10 @@ class PrefixTree:
 
         with Workers(threads, len(lists.codes) // 4) as workers:
             for length in np.flatnonzero(np.diff(starts[self.levels])).tolist():
-                workers.map(spell, _pieces(self.level(length)))
-        return Lists(np.append(starts[:-1][wanted], starts[-1]), lists.codes)
-
-
-def _pieces(nodes: slice) -> list[slice]:
-    edges = [*range(nodes.start, nodes.stop, _NODES_AT_A_TIME), nodes.stop]
-    return [slice(*span) for span in pairwise(edges)]
+                workers.map(spell, self.pieces(length, _NODES_AT_A_TIME))
+        return Lists(
+            starts[1:] if wanted[1:].all() else starts_of(self.lengths[wanted]), lists.codes
+        )
 
 
 @helper
@@ -130,17 +130,23 @@ def _spell(ranked: Array, ranks: Array, parents: Array, first: int, end: int, li
     """Copy the items of the nearest ancestor that has them, and put each further one in place."""
     starts, codes = lists
     for node in range(first, end):
-        own = codes[starts[node] : starts[node + 1]]
-        if not len(own):
+        own = starts[np.uint64(node)]
+        if own == starts[np.uint64(node + 1)]:
             continue
-        above = parents[node]
+        above = np.uint32(parents[np.uint64(node)])
         while above and starts[above] == starts[above + 1]:
-            above = parents[above]
-        known, step = codes[starts[above] : starts[above + 1]], node
+            above = np.uint32(parents[above])
+        known, size, step = starts[above], starts[above + 1] - starts[above], np.uint32(node)
         while step != above:
-            # Without a branch: each place keeps the lesser item, and passes on the greater.
-            item = ranked[ranks[step]]
-            for i in range(len(known)):
-                own[i], item = min(known[i], item), max(known[i], item)
-            own[len(known)] = item
-            known, step = own[: len(known) + 1], parents[step]
+            _insert(codes, known, size, ranked[np.uint32(ranks[step])], own)
+            known, size, step = own, size + 1, np.uint32(parents[step])
+
+
+@helper
+def _insert(codes: Array, source: int, size: int, item: int, out: int) -> None:
+    """Copy a sorted list with one more item, from the back, and without a branch."""
+    carried = item
+    for i in range(size - 1, -1, -1):
+        known = codes[np.uint64(source + i)]
+        codes[np.uint64(out + i + 1)], carried = max(known, carried), min(known, item)
+    codes[np.uint64(out)] = carried

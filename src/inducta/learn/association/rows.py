@@ -12,13 +12,18 @@ _GOLDEN = 0x9E37_79B9_7F4A_7C15
 
 
 class Rows(NamedTuple):
-    """The distinct baskets, whose items are ranks."""
+    """The distinct baskets, laid out so that reading one is a single jump in memory.
 
-    contents: Lists
-    # How many baskets each row stands for.
-    weights: Array
-    # The rows that hold each item.
+    A row is minus the number of baskets that it stands for, and then its items' ranks, from the
+    highest down. So a reader stops at the first cell below the least rank that it wants.
+    """
+
+    cells: Array
+    # Where the rows start that hold each item.
     holders: Lists
+    n_rows: int
+    n_baskets: int
+    longest: int
 
 
 def rarest_first(counts: Array, min_count: int) -> Array:
@@ -41,7 +46,22 @@ def make_rows(baskets: Lists, n_items: int, ranked: Array) -> Rows:
     weights = np.zeros(baskets.size, np.int32)
     n_rows = _merge.sized(2 * len(baskets.codes))(baskets, ranks, keys, table, rows, weights)
     contents = Lists(rows.starts[: n_rows + 1], rows.codes[: rows.starts[n_rows]])
-    return Rows(contents, weights[:n_rows], contents.transposed(len(ranked)))
+    holders, starts = contents.transposed(len(ranked)), contents.starts + np.arange(n_rows + 1)
+    cells = np.empty(starts[-1] + 1, np.int32)
+    cells[starts] = np.append(-weights[:n_rows], -1)
+    _fill.sized(len(cells))(holders, np.repeat(starts.astype(np.int32), 2), cells)
+    return Rows(cells, holders, n_rows, baskets.size, int(contents.lengths.max(initial=0)))
+
+
+@kernel
+def _fill(holders: Lists, places: Array, cells: Array) -> None:
+    """Deal the items out to their rows. `places` has each row's start, and how far it is filled."""
+    for item in range(len(holders.starts) - 2, -1, -1):
+        own = holders.codes[holders.starts[item] : holders.starts[item + 1]]
+        for i in range(len(own)):
+            at = np.uint64(2 * own[i])
+            places[at + np.uint64(1)] += 1
+            own[i], cells[np.uint32(places[at + np.uint64(1)])] = places[at], item
 
 
 @kernel

@@ -40,7 +40,7 @@ def depth_first(
     spans: dict[int, tuple[int, slice]] = {}
 
     with (
-        Workers(threads, 4 * len(rows.contents.codes)) as workers,
+        Workers(threads, 4 * len(rows.cells)) as workers,
         progress("Finding itemsets", len(edges) - 1 or 1) as done,
     ):
         spaces = [

@@ -76,18 +76,17 @@ def new_space(
     rows: Rows, counts: Array, kind: int, min_count: int, max_length: int | None
 ) -> Space:
     """A search at the empty itemset, whose entries are the items with their `counts`."""
-    n_items, longest = len(counts), int(rows.contents.lengths.max(initial=0))
-    width = most_words(len(rows.weights), int(rows.weights.sum()))
+    n_items, longest = len(counts), rows.longest
     space = Space(
         state=np.zeros(1, STATE),
         frames=np.zeros(longest + 2, FRAME),
         entries=np.zeros(2 * n_items + 1024, ENTRY),
-        lists=np.empty(4096, np.int32),
-        words=np.empty(4096, np.uint64),
-        shifts=np.empty(width, np.int64),
+        lists=np.empty(2**16, np.int32),
+        words=np.empty(2**16, np.uint64),
+        shifts=np.empty(most_words(rows), np.int64),
         places=np.empty(POWERS, np.int64),
         path=np.empty(longest + 1, np.int32),
-        found=np.empty(4096, NODE),
+        found=np.empty(2**20, NODE),
         tallies=np.zeros(n_items, np.int64),
         slots=np.zeros(n_items, np.int64),
         on_path=np.zeros(n_items, np.bool_),

@@ -82,13 +82,13 @@ class Sieve:
 
 
 def _levels(n_items: int, n_conclusions: int, significance: float) -> Array:
-    """Half of the significance is shared among all pairs, a quarter among triples, and so on."""
+    """Pairs share three quarters of the significance, triples as much of the rest, and so on."""
     levels = np.zeros(_LONGEST + 1)
     for length in range(2, min(n_items, _LONGEST) + 1):
         tried = n_conclusions * math.comb(n_items - 1, length - 1)
         if length == 2:  # a rule and its mirror image are one finding
             tried = min(tried, math.comb(n_items, 2))
-        log_share = math.log(max(tried, 1)) + (length - 1) * math.log(2)
+        log_share = math.log(max(tried, 1)) + (length - 1) * math.log(4) - math.log(3)
         levels[length] = max(significance * math.exp(-log_share), 1e-290)
     return levels
 
@@ -105,7 +105,8 @@ def _judge(nodes: _Nodes, bench: _Bench, wholes: Array, consequents: Array, soun
         items = bench.items[:length]
         if _beats_chance(nodes, bench, items, y) and _beats_shorter(nodes, items, y):
             _flip_marks(nodes, bench, items)
-            sound[i] = _beats_size(nodes, bench, items, y)
+            # A pair and its mirror image are one finding, and so get one and the same test.
+            sound[i] = _beats_size(nodes, bench, items, y if length > 2 else 2)
             _flip_marks(nodes, bench, items)
 
 

@@ -3,11 +3,10 @@
 from typing import Annotated, Any
 
 import numpy as np
-import polars as pl
 from msgspec import Meta, Struct
 
 from inducta.core.arrays import Array
-from inducta.data.baskets import Reading
+from inducta.data.baskets import Reading, item_names
 from inducta.data.lists import Lists, starts_of
 from inducta.model.associations import ItemsetKind, ItemsetTable, Keep, RuleTable
 from inducta.model.measures import Measure
@@ -112,7 +111,7 @@ def _table(file: _Mined, kind: ItemsetKind) -> ItemsetTable:
     require(all(file.reading.cuts.values()), "a column has no cut points")
     limits = file.min_count, file.max_length
     return ItemsetTable(
-        pl.Series("item", file.items), sets, counts, file.baskets, file.reading, *limits, kind
+        item_names(file.items), sets, counts, file.baskets, file.reading, *limits, kind
     )
 
 
