@@ -72,6 +72,12 @@ def test_from_order_lines_to_recommendations(cli, write, tmp_path):
     assert "inducta recommend" in cli("predict", model, orders, status=2).err
 
 
+def test_help_describes_the_shared_options(cli):
+    words = " ".join(cli("associate", "--help").out.split())
+    assert "The column that names" in words
+    assert "The least number of baskets" in words
+
+
 def test_an_input_is_never_overwritten(cli, write):
     file = write("a,b\na,b\n")
     assert "also an input" in cli("itemsets", file, "--output", file, status=2).err

@@ -92,6 +92,12 @@ def test_returns_and_blanks_are_no_purchases(write, notices, quantity):
     assert "1 with a blank item" in notices[0]
 
 
+@pytest.mark.parametrize("returned", ["−1", "(1)", "1-"])
+def test_a_return_however_it_is_written(write, returned):
+    file = write(f"b,i,qty\n1,milk,2\n1,jam,{returned}\n")
+    assert list(read_baskets(file, basket="b", item="i")) == [["milk"]]
+
+
 def test_order_lines_in_frames(write):
     for frame in (
         pl.read_csv(write(ORDERS)).reverse(),

@@ -13,7 +13,7 @@ def options_of(*functions: Callable[..., Any]) -> Callable[[Command], Command]:
     def describe(command: Command) -> Command:
         parts = [cleandoc(own.__doc__ or "").partition("Args:") for own in (*functions, command)]
         options = "".join(part[2] for part in parts).replace("`", "").replace("\n        ", " ")
-        command.__doc__ = f"{parts[-1][0]}Args:{options}"
+        command.__doc__ = f"{parts[-1][0].rstrip()}\n\nArgs:{options}"
         return command
 
     return describe

@@ -17,6 +17,8 @@ BLANK_WORDS = (
 )
 
 _DECORATION = r"[$€£¥%\s'’]"
+# With a true minus sign, and as accountants and SAP write it.
+_NEGATIVE = r"^(?:−(.+)|\(([\d.,]+)\)|([\d.,]+)-)$"
 _WITH_POINT = r"^[+-]?([1-9]\d{0,2}(,\d{3})+|\d*)(\.\d+)?([eE][+-]?\d+)?$"
 _WITH_COMMA = r"^[+-]?([1-9]\d{0,2}(\.\d{3})+|\d*)(,\d+)?([eE][+-]?\d+)?$"
 _ISO_DATE = r"^\d{4}-\d\d-\d\d"
@@ -75,7 +77,7 @@ def parse_numbers(cells: pl.Series, decimal_comma: bool) -> Parsed:
     parsed = _parsed(cells, numbers)
     if not parsed.strays.str.contains(r"\d").any():
         return parsed
-    bare = cells.str.replace_all(_DECORATION, "")
+    bare = cells.str.replace_all(_DECORATION, "").str.replace(_NEGATIVE, "-${1}${2}${3}")
     point, comma = (bare.str.contains(form).sum() for form in (_WITH_POINT, _WITH_COMMA))
     if comma > point or (comma == point and decimal_comma):
         form, plain = _WITH_COMMA, bare.str.replace_many([".", ","], ["", "."])

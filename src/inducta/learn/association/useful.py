@@ -14,6 +14,9 @@ from inducta.learn.association.prefix_tree import PrefixTree, child_of
 from inducta.learn.association.stratified import EVERY, WITH_BOTH, WITH_X, WITH_Y, beats_size
 from inducta.model.measures import log_factorials, log_tail
 
+# With enough baskets, any gain is significant. A further condition must also add this share to the
+# hits, or take it from the misses.
+_CLEARLY = 0.1
 _LONGEST = 62
 _LARGEST_BATCH = 4096
 
@@ -137,13 +140,14 @@ def _beats_chance(nodes: _Nodes, bench: _Bench, items: Array, y: int) -> bool:
 
 @helper
 def _beats_shorter(nodes: _Nodes, items: Array, y: int) -> bool:
-    """Whether the confidence is above that of every rule with only some of the conditions."""
+    """Whether the confidence is clearly above that of each rule with only some conditions."""
     conditions = (1 << len(items)) - 1 ^ y
-    right, met = _count(nodes, items, conditions | y), _count(nodes, items, conditions)
+    confidence = _count(nodes, items, conditions | y) / _count(nodes, items, conditions)
     some = conditions
     while some:
         some = some - 1 & conditions
-        if right * _count(nodes, items, some) <= _count(nodes, items, some | y) * met:
+        shorter = _count(nodes, items, some | y) / _count(nodes, items, some)
+        if confidence <= shorter + (some > 0) * _CLEARLY * min(shorter, 1 - shorter):
             return False
     return True
 

@@ -32,9 +32,9 @@ _ITEM = re.compile(r"(?i)item|product|description|article|sku")
 
 def read_columns(table: Source, options: Options) -> Baskets:
     """One basket on each row."""
-    columns, names = _usable(infer_types(table, options.categorical), options)
     if options.layout is None:
-        _refuse_order_lines(columns, table)
+        _refuse_order_lines(table)
+    columns, names = _usable(infer_types(table, options.categorical), options)
     flags = _flags(columns, options, table.name)
 
     labels, owners, codes, cuts = list[str](), list[Array](), list[Array](), dict[str, list[str]]()
@@ -86,13 +86,15 @@ def _usable(table: Source, options: Options) -> tuple[list[Column], pl.Series | 
     return columns, names
 
 
-def _refuse_order_lines(columns: list[Column], table: Source) -> None:
-    names = [column.attribute.name for column in columns]
+def _refuse_order_lines(table: Source) -> None:
+    names = list(table.columns)
     basket = next(filter(_BASKET.search, names), None)
-    if basket is None and len(table.columns) == len(names) == 2:
-        first = columns[0].values
-        many = len(np.unique(first)) > 20 and (first == np.floor(first)).all()
-        basket = names[0] if many and not columns[1].attribute.ordered else None
+    if basket is None and len(names) == 2:
+        first, second = (as_series(cells).head(1000) for cells in table.columns.values())
+        plain = not (first.dtype.is_nested() or second.dtype.is_nested())
+        worded = plain and not second.cast(pl.String).cast(pl.Float64, strict=False).count()
+        if worded and first.n_unique() > 20 and second.n_unique() > 2:
+            basket = names[0]
     others = [name for name in names if name != basket]
     if basket is not None and others and as_series(table.cells(basket)).is_duplicated().any():
         item = next(filter(_ITEM.search, others), others[0])
