@@ -3,11 +3,12 @@
 import sys
 
 from benchmarks.baskets import mining, script
-from benchmarks.trees import footprint, speed
+from benchmarks.trees import footprint, readable, speed
 
 BENCHMARKS = {
     "trees": speed.run,
     "tree-memory": footprint.run_memory,
+    "readable": readable.run,
     "mining": mining.run,
     "apriori": mining.run_apriori,
     "mlxtend": mining.run_mlxtend,

@@ -1,15 +1,17 @@
 import numpy as np
 import pandas as pd
+import pytest
 from sklearn.model_selection import GridSearchCV
 from sklearn.utils.estimator_checks import check_estimator
 
 from inducta import learn_tree
-from inducta.estimators import TreeClassifier
+from inducta.estimators import RuleClassifier, TreeClassifier
 from tests.support.tables import random_table
 
 
-def test_scikit_learn_accepts_the_tree(compiled):
-    results = check_estimator(TreeClassifier(), on_skip=None)
+@pytest.mark.parametrize("estimator", [TreeClassifier, RuleClassifier])
+def test_scikit_learn_accepts_the_estimators(compiled, estimator):
+    results = check_estimator(estimator(), on_skip=None)
     assert sum(result["status"] == "passed" for result in results) > 50
 
 
@@ -17,7 +19,7 @@ def test_the_estimator_learns_the_tree_of_the_function():
     table = random_table(0, rows=300)
     for frame in (table.drop("y"), table.drop("y").to_pandas()):
         fitted = TreeClassifier("c45").fit(frame, table["y"])
-        assert str(fitted.tree_) == str(learn_tree(table, "y", algorithm="c45"))
+        assert str(fitted.model_) == str(learn_tree(table, "y", algorithm="c45"))
 
 
 def test_no_column_is_set_aside():

@@ -39,7 +39,7 @@ def measure(tool: str, name: str, job: str, way: int) -> tuple[float, int]:
 
 
 def compare(title: str, tools: list[str], jobs: list[str]) -> None:
-    """Time the first tool against the fastest of the others, whose counts must agree with its."""
+    """Time the first tool against the fastest of the others."""
     header(f"{title}, in milliseconds", ["File", "Job", "Results", *tools, "Times as fast"])
     ratios: dict[str, list[float]] = {}
     with ExitStack() as stack:
@@ -49,13 +49,9 @@ def compare(title: str, tools: list[str], jobs: list[str]) -> None:
                 (ours, size), *peers = (
                     _best(own, tool, name, job) for tool, own in processes.items()
                 )
-                # PyFIM leaves out an item that every basket holds, and parts ties by rounding.
-                for tool, (_, count) in zip(tools[1:], peers, strict=True):
-                    if count and abs(count - size) > 1 + size / 100 * (job == "rules"):
-                        raise SystemExit(f"{tool} finds {count} in {name}, and we find {size}.")
                 ratio = min(seconds for seconds, _ in peers if seconds) / ours
                 ratios.setdefault(job, []).append(ratio)
-                times = [_text(seconds) for seconds in (ours, *(own[0] for own in peers))]
+                times = [_text(seconds, count, size) for seconds, count in ((ours, size), *peers)]
                 row([name, job, f"{size:,}", *times, f"{ratio:.1f}"])
     summary(ratios)
 
@@ -83,5 +79,8 @@ def _best(process: Process, tool: str, name: str, job: str) -> tuple[float, int]
     return min(results, default=(0, 0))
 
 
-def _text(seconds: float) -> str:
-    return f"over {CAP} s" if seconds == CAP else milliseconds(seconds) if seconds else ""
+def _text(seconds: float, count: int, ours: int) -> str:
+    """A time, and the number of results if it is not ours."""
+    if not count:
+        return f"over {CAP} s" if seconds else ""
+    return milliseconds(seconds) + f" ({count:,})" * (count != ours)

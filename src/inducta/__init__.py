@@ -10,9 +10,12 @@ if TYPE_CHECKING:
     from inducta.api.associations import Itemsets as Itemsets
     from inducta.api.baskets import Baskets as Baskets
     from inducta.api.baskets import read_baskets as read_baskets
+    from inducta.api.comparing import compare as compare
     from inducta.api.loading import load as load
     from inducta.api.mining import association_rules as association_rules
     from inducta.api.mining import frequent_itemsets as frequent_itemsets
+    from inducta.api.rules import Rules as Rules
+    from inducta.api.rules import learn_rules as learn_rules
     from inducta.api.scoring import Evaluation as Evaluation
     from inducta.api.scoring import cross_validate as cross_validate
     from inducta.api.scoring import evaluate as evaluate
@@ -25,8 +28,10 @@ if TYPE_CHECKING:
 _MODULES = {
     "associations": ("AssociationRules", "Itemsets"),
     "baskets": ("Baskets", "read_baskets"),
+    "comparing": ("compare",),
     "loading": ("load",),
     "mining": ("association_rules", "frequent_itemsets"),
+    "rules": ("Rules", "learn_rules"),
     "scoring": ("Evaluation", "cross_validate", "evaluate"),
     "steps": ("Steps",),
     "tables": ("read_table",),

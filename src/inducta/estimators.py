@@ -1,8 +1,8 @@
 """Estimators for scikit-learn's pipelines and searches. They need the `sklearn` extra."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -16,6 +16,8 @@ except ModuleNotFoundError as error:
         "inducta.estimators needs scikit-learn: pip install scikit-learn", name=error.name
     ) from error
 
+from inducta.api.readable import ReadableModel
+from inducta.api.rules import learn_rules
 from inducta.api.tables import names
 from inducta.api.trees import learn_tree
 from inducta.core.arrays import Array
@@ -24,16 +26,97 @@ from inducta.data.dataset import Column
 from inducta.data.roles import every_column
 from inducta.data.schema import Attribute, Kind
 from inducta.data.source import Source
+from inducta.learn.rules.build import Algorithm as RuleAlgorithm
 from inducta.learn.tree.settings import Algorithm, Criterion, Discretisation, Pruning
 from inducta.read.frames import from_array, from_frame
 
 
-class TreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class _Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """A learner behind scikit-learn's interface. Its parameters are the learner's options."""
+
+    _learn: ClassVar[Callable[..., ReadableModel]]
+
+    def _keep(self, parameters: dict[str, Any]) -> None:
+        """scikit-learn finds each parameter under its own name, untouched."""
+        for name in parameters.keys() - {"self"}:
+            setattr(self, name, parameters[name])
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Learn from a frame or an array."""
+        source = self._source(X, reset=True)
+        if y is None:
+            raise InputError(
+                f"{type(self).__name__} requires y to be passed, but the target y is None."
+            )
+        labels = check_array(
+            column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y"
+        )
+        check_classification_targets(labels)
+        check_consistent_length(range(source.n_rows), labels)
+        self.classes_, codes = np.unique(labels, return_inverse=True)
+        name = str(getattr(y, "name", None) or "class")
+        target = Column(Attribute(name, Kind.CATEGORY, tuple(self.classes_.tolist())), codes)
+
+        weights = None
+        if sample_weight is not None:
+            weights = check_array(sample_weight, ensure_2d=False, dtype=np.float64)
+            if weights.shape != labels.shape:
+                raise InputError(f"sample_weight has shape {weights.shape}, not {labels.shape}.")
+        options = self.get_params()
+        categorical, weight_kind = names(options.pop("categorical")), options.pop("weight_kind")
+        data = every_column(source, target, categorical, weights, weight_kind, options["threads"])
+        self.model_ = type(self)._learn(data, **options)
+        return self
+
+    def predict(self, X: Any) -> Array:
+        """Each row's class."""
+        outcomes = self.apply(X)
+        labels: Array = self.classes_.take(self.model_.model.labels.take(outcomes))
+        return labels
+
+    def predict_proba(self, X: Any) -> Array:
+        """Each class's probability, in the order of `classes_`."""
+        outcomes = self.apply(X)
+        return self.model_.model.probabilities.take(outcomes, axis=0)
+
+    def apply(self, X: Any) -> Array:
+        """The number of the leaf or the rule in which each row ends."""
+        check_is_fitted(self)
+        source = self._source(X, reset=False)
+        trained = (attribute.name for attribute in self.model_.model.attributes)
+        by_position = dict(zip(trained, source.columns.values(), strict=True))
+        return self.model_.outcomes(replace(source, columns=by_position), threads=self.threads)
+
+    @property
+    def feature_importances_(self) -> Array:
+        """Each column's share of what the model learned about the target."""
+        shares = self.model_.importance
+        return np.array([shares[own.name] for own in self.model_.model.attributes])
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        return tags
+
+    def _source(self, X: Any, reset: bool) -> Source:
+        if hasattr(X, "columns"):
+            validate_data(self, X, reset=reset, skip_check_array=True)
+            return from_frame(X)
+        if isinstance(X, list) and np.asarray(X).dtype.kind == "U":
+            X = np.array(X, object)  # or NumPy would make text of the numbers beside the words
+        array = validate_data(self, X, reset=reset, dtype=None, ensure_all_finite=False)
+        columns = {f"x{at}": from_array(f"x{at}", values) for at, values in enumerate(array.T)}
+        return Source(columns, len(array), "X")
+
+
+class TreeClassifier(_Classifier):
     """A decision tree that takes categories and blanks as they are, and sets no column aside.
 
     The parameters are `inducta.learn_tree`'s. An array's columns are named x0, x1 and so on.
-    After fitting, `tree_` is the `inducta.DecisionTree`, to print or save.
+    After fitting, `model_` is the `inducta.DecisionTree`, to print or save.
     """
+
+    _learn = learn_tree
 
     def __init__(
         self,
@@ -59,66 +142,28 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         seed: int = 0,
         threads: int | None = None,
     ) -> None:
-        # scikit-learn finds each parameter under its own name, untouched.
-        for name, value in dict(locals()).items():
-            if name != "self":
-                setattr(self, name, value)
+        self._keep(locals())
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Learn a tree from a frame or an array."""
-        source = self._source(X, reset=True)
-        if y is None:
-            raise InputError("TreeClassifier requires y to be passed, but the target y is None.")
-        labels = check_array(
-            column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y"
-        )
-        check_classification_targets(labels)
-        check_consistent_length(range(source.n_rows), labels)
-        self.classes_, codes = np.unique(labels, return_inverse=True)
-        name = str(getattr(y, "name", None) or "class")
-        target = Column(Attribute(name, Kind.CATEGORY, tuple(self.classes_.tolist())), codes)
 
-        weights = None
-        if sample_weight is not None:
-            weights = check_array(sample_weight, ensure_2d=False, dtype=np.float64)
-            if weights.shape != labels.shape:
-                raise InputError(f"sample_weight has shape {weights.shape}, not {labels.shape}.")
-        options = self.get_params()
-        categorical, weight_kind = names(options.pop("categorical")), options.pop("weight_kind")
-        data = every_column(source, target, categorical, weights, weight_kind, options["threads"])
-        self.tree_ = learn_tree(data, **options)
-        return self
+class RuleClassifier(_Classifier):
+    """An ordered list of if-then rules. The parameters are `inducta.learn_rules`'.
 
-    def predict(self, X: Any) -> Array:
-        """Each row's class."""
-        leaves = self.apply(X)
-        labels: Array = self.classes_.take(self.tree_.model.labels.take(leaves))
-        return labels
+    After fitting, `model_` is the `inducta.Rules`.
+    """
 
-    def predict_proba(self, X: Any) -> Array:
-        """Each class's probability, in the order of `classes_`."""
-        leaves = self.apply(X)
-        return self.tree_.model.probabilities.take(leaves, axis=0)
+    _learn = learn_rules
 
-    def apply(self, X: Any) -> Array:
-        """The number of the leaf in which each row ends."""
-        check_is_fitted(self)
-        source = self._source(X, reset=False)
-        trained = (attribute.name for attribute in self.tree_.model.attributes)
-        by_position = dict(zip(trained, source.columns.values(), strict=True))
-        return self.tree_.leaves(replace(source, columns=by_position), threads=self.threads)
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = tags.input_tags.string = True
-        return tags
-
-    def _source(self, X: Any, reset: bool) -> Source:
-        if hasattr(X, "columns"):
-            validate_data(self, X, reset=reset, skip_check_array=True)
-            return from_frame(X)
-        if isinstance(X, list) and np.asarray(X).dtype.kind == "U":
-            X = np.array(X, object)  # or NumPy would make text of the numbers beside the words
-        array = validate_data(self, X, reset=reset, dtype=None, ensure_all_finite=False)
-        columns = {f"x{at}": from_array(f"x{at}", values) for at, values in enumerate(array.T)}
-        return Source(columns, len(array), "X")
+    def __init__(
+        self,
+        algorithm: RuleAlgorithm = "auto",
+        *,
+        max_rules: int | None = None,
+        max_depth: int | None = None,
+        min_leaf: int | None = None,
+        balance: bool = False,
+        categorical: Sequence[str] = (),
+        weight_kind: str = "auto",
+        seed: int = 0,
+        threads: int | None = None,
+    ) -> None:
+        self._keep(locals())

@@ -15,7 +15,7 @@ def check_routes(tree, table):
         rows = [row["row"] for row in node.rows]
         assert (expected[rows] == -1).all()
         expected[rows] = node.leaf
-    assert tree.leaves(table).tolist() == expected.tolist()
+    assert tree.outcomes(table).tolist() == expected.tolist()
 
 
 @pytest.mark.parametrize("algorithm", ["id3", "cls", "c45", "cart"])
@@ -35,8 +35,8 @@ def test_more_categories_than_are_looked_up(compiled):
 def test_threads_share_out_the_rows(compiled):
     table = random_table(0, rows=300_001)
     tree = learn_tree(table[:500], "y")
-    assert (tree.leaves(table, threads=3) == tree.leaves(table, threads=1)).all()
-    assert (tree.leaves(table)[-700:] == tree.leaves(table[-700:])).all()
+    assert (tree.outcomes(table, threads=3) == tree.outcomes(table, threads=1)).all()
+    assert (tree.outcomes(table)[-700:] == tree.outcomes(table[-700:])).all()
 
 
 def test_blanks_go_where_training_sent_them_or_else_to_the_largest_branch():

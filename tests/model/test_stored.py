@@ -88,3 +88,25 @@ def test_any_edit_gives_an_error_or_a_model_that_works(file, monkeypatch):
         except InputError:
             outcomes.add("refused")
     assert outcomes == {"refused", 20}
+
+
+@pytest.mark.filterwarnings("error")
+def test_an_edited_list_of_rules_is_refused_or_safe(plain, tmp_path):
+    path, table, chooser = tmp_path / "rules.json", random_table(1, rows=60), random.Random(0)
+    learn_tree(table, "y", algorithm="cart", prune="none", max_depth=3).to_rules().save(path)
+    text, refused = path.read_text(), 0
+    for _ in range(200):
+        model = json.loads(text)
+        rule = chooser.choice(model["rules"][:-1])
+        edited = chooser.choice([rule, *rule["conditions"] * 3])
+        field = chooser.choice(list(edited) + ["above", "all_but", "values"] * (edited is not rule))
+        edited[field] = chooser.choice([0, 1, 3, 99, -1, 1e308, None, False, [], [0], [0, 0], [99]])
+        path.write_text(json.dumps(model))
+        try:
+            rules = load(path)
+        except InputError:
+            refused += 1
+        else:
+            assert rules.explain(table).height == len(table)
+            assert str(rules) and rules.to_sql("duckdb") and rules.to_python()
+    assert 0 < refused < 200

@@ -4,9 +4,11 @@ import os
 from typing import Any, TypeVar
 
 from inducta.api.associations import AssociationRules, Itemsets
+from inducta.api.rules import Rules
 from inducta.api.trees import DecisionTree
 from inducta.core.errors import InputError
 from inducta.model.associations import ItemsetTable, RuleTable
+from inducta.model.rules import RuleList
 from inducta.model.stored.files import from_json
 from inducta.model.tree import Tree
 from inducta.read.files import read_bytes
@@ -16,6 +18,7 @@ Front = TypeVar("Front")
 # Each plain model's front, what it is called, and what to do with its file.
 _FRONTS: dict[type, tuple[type, str]] = {
     Tree: (DecisionTree, "a tree, which is for `inducta predict`"),
+    RuleList: (Rules, "if-then rules, which are for `inducta predict`"),
     ItemsetTable: (Itemsets, "itemsets, which are for `inducta.load` in Python"),
     RuleTable: (AssociationRules, "association rules, which are for `inducta recommend`"),
 }

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from inspect import signature
 from typing import Any
 
+from inducta.api.readable import ReadableModel
 from inducta.api.tables import Table, names, training_rows
-from inducta.api.trees import DecisionTree
 from inducta.data.dataset import Dataset
 from inducta.data.matching import match_labelled
 from inducta.export.blocks import plain_text
@@ -27,15 +27,15 @@ class Evaluation(Scores):
         return f"<Evaluation: accuracy {self.accuracy:.4f} {self.method}>"
 
 
-def evaluate(model: DecisionTree, table: Table, *, encoding: str | None = None) -> Evaluation:
+def evaluate(model: ReadableModel, table: Table, *, encoding: str | None = None) -> Evaluation:
     """Score a model on a table that has its target. Rows are weighted as in training."""
-    tree, source = model.model, open_table(table, encoding)
-    data = match_labelled(source, tree.attributes, tree.used_columns, tree.target, tree.weight_name)
-    return Evaluation(**vars(score(tree, data, f"on {source.name}")))
+    own, source = model.model, open_table(table, encoding)
+    data = match_labelled(source, own.attributes, own.used_columns, own.target, own.weight_name)
+    return Evaluation(**vars(score(own, data, f"on {source.name}")))
 
 
 def cross_validate(
-    learner: Callable[..., DecisionTree],
+    learner: Callable[..., ReadableModel],
     table: Table,
     target: str | None = None,
     *,
@@ -55,24 +55,25 @@ def cross_validate(
     data = training_rows(
         table, target, mentioned=mentioned, **{name: options[name] for name in reading}
     )
-    scores = cross_validated(_fitter(learner, data, seed, options), data, folds, seed)
+    scores = cross_validated(fitter(learner, data, seed, options), data, folds, seed)
     return Evaluation(**vars(scores))
 
 
 def estimate(
-    learner: Callable[..., DecisionTree],
+    learner: Callable[..., ReadableModel],
     data: Dataset,
     folds: int | None,
     seed: int,
     options: dict[str, Any],
 ) -> Evaluation | None:
     """A learner's scores where there is no test file, in the way that suits the table's size."""
-    scores = estimated(_fitter(learner, data, seed, options), data, folds, seed)
+    scores = estimated(fitter(learner, data, seed, options), data, folds, seed)
     return Evaluation(**vars(scores)) if scores else None
 
 
-def _fitter(
-    learner: Callable[..., DecisionTree], data: Dataset, seed: int, options: dict[str, Any]
+def fitter(
+    learner: Callable[..., ReadableModel], data: Dataset, seed: int, options: dict[str, Any]
 ) -> Learner:
+    """A learner as a function from a fold to a plain model."""
     options = options | {"target": data.target.attribute.name} | ({"seed": seed} if seed else {})
     return lambda fold: learner(fold, **options).model

@@ -2,11 +2,14 @@
 
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any, TypeAlias
 
+import numpy as np
 import polars as pl
 
-from inducta.data.dataset import Dataset
+from inducta.data.dataset import Column, Dataset
+from inducta.data.matching import match_labelled
 from inducta.data.roles import Roles, prepare
 from inducta.data.text import infer_types
 from inducta.read.table import open_table
@@ -44,6 +47,19 @@ def training_rows(
     kept = (*names(use), *(name for name in mentioned if name in source.columns))
     roles = Roles(target, names(ignore), names(categorical), kept, weight, weight_kind)
     return prepare(source, roles, threads)
+
+
+def validation_rows(table: Table, data: Dataset, encoding: str | None) -> Dataset:
+    """A table to prune on, encoded as the training rows are."""
+    if isinstance(table, Dataset):
+        return table
+    every, target = range(len(data.columns)), data.target.attribute
+    held = match_labelled(
+        open_table(table, encoding), data.attributes, every, target, data.weight_name
+    )
+    # A class that training never saw is wrong in every tree, and so says nothing about pruning.
+    held = held.take(np.flatnonzero(held.labels < data.n_classes))
+    return replace(held, target=Column(target, held.labels))
 
 
 def names(given: Names) -> tuple[str, ...]:

@@ -1,86 +1,56 @@
 """Decision trees."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal
 
-import numpy as np
-
-from inducta.api.saving import Saveable
+from inducta.api.readable import ReadableModel
+from inducta.api.rules import Rules
 from inducta.api.steps import Steps
-from inducta.api.tables import Names, Table, names, training_rows
-from inducta.core.arrays import Array, frozen
+from inducta.api.tables import Names, Table, names, training_rows, validation_rows
 from inducta.core.errors import counted
-from inducta.data.dataset import Column, Dataset
-from inducta.data.matching import match_columns, match_labelled
+from inducta.export.pictures import dot_text, picture_bytes
 from inducta.export.steps import working_blocks
 from inducta.export.tree_text import tree_text
 from inducta.learn.tree.build import build_tree
 from inducta.learn.tree.by_hand import columns_named
 from inducta.learn.tree.settings import Algorithm, Criterion, Discretisation, Pruning, settle
+from inducta.model.rules import rules_of
 from inducta.model.tree import Tree
-from inducta.read.table import open_table
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class DecisionTree(Saveable):
-    """A learned tree. `print` shows it; `steps` has the working, if it was asked for."""
+class DecisionTree(ReadableModel):
+    """A learned tree."""
 
     model: Tree
-    steps: Steps | None = None
-
-    @property
-    def target(self) -> str:
-        """The name of the column that the tree predicts."""
-        return self.model.target.name
-
-    @cached_property
-    def classes(self) -> Array:
-        """The classes, in the order of the columns of `predict_proba`."""
-        values = self.model.target.categories
-        return frozen(np.array(values, object if isinstance(values[0], str) else None))
 
     @property
     def n_leaves(self) -> int:
         """The number of leaves."""
-        return self.model.n_leaves
+        return self.model.size
 
     @property
     def n_nodes(self) -> int:
         """The number of splits and leaves together."""
         return len(self.model.splits.nodes)
 
-    @cached_property
-    def columns(self) -> tuple[str, ...]:
-        """The columns that the tree tests, which a table must have to be predicted."""
-        return tuple(self.model.attributes[at].name for at in self.model.used_columns)
+    def to_rules(self) -> Rules:
+        """A rule for each leaf. They give the tree's answers."""
+        return Rules(rules_of(self.model))
 
-    def predict(
-        self, table: Table, *, encoding: str | None = None, threads: int | None = None
-    ) -> Array:
-        """Each row's class. Columns are found by name, and read with the training types."""
-        leaves = self.leaves(table, encoding=encoding, threads=threads)
-        return self._leaf_classes.take(leaves)
+    def to_dot(self, max_depth: int | None = None) -> str:
+        """The tree for Graphviz, to a depth; by default, as deep as is readable."""
+        return dot_text(self.model, max_depth)
 
-    def predict_proba(
-        self, table: Table, *, encoding: str | None = None, threads: int | None = None
-    ) -> Array:
-        """Each class's share of the training rows in each row's leaf."""
-        leaves = self.leaves(table, encoding=encoding, threads=threads)
-        return self.model.probabilities.take(leaves, axis=0)
+    def to_svg(self, max_depth: int | None = None) -> str:
+        """The same, drawn as SVG."""
+        return picture_bytes(self.to_dot(max_depth), "svg").decode()
 
-    def leaves(
-        self, table: Table, *, encoding: str | None = None, threads: int | None = None
-    ) -> Array:
-        """The number of the leaf in which each row ends."""
-        source = open_table(table, encoding, self.columns)
-        used = {at: self.model.attributes[at] for at in self.model.used_columns}
-        return self.model.leaves(match_columns(source, used, threads), source.n_rows, threads)
-
-    @cached_property
-    def _leaf_classes(self) -> Array:
-        return self.classes.take(self.model.labels)
+    def to_png(self, max_depth: int | None = None) -> bytes:
+        """The same, drawn as the contents of a PNG file."""
+        return picture_bytes(self.to_dot(max_depth), "png")
 
     def __str__(self) -> str:
         return tree_text(self.model)
@@ -194,16 +164,3 @@ def learn_tree(
     return DecisionTree(
         tree, Steps(working.steps, partial(working_blocks, working)) if working else None
     )
-
-
-def validation_rows(table: Table, data: Dataset, encoding: str | None) -> Dataset:
-    """A table to prune on, encoded as the training rows are."""
-    if isinstance(table, Dataset):
-        return table
-    every, target = range(len(data.columns)), data.target.attribute
-    held = match_labelled(
-        open_table(table, encoding), data.attributes, every, target, data.weight_name
-    )
-    # A class that training never saw is wrong in every tree, and so says nothing about pruning.
-    held = held.take(np.flatnonzero(held.labels < data.n_classes))
-    return replace(held, target=Column(target, held.labels))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from inducta.api import scoring
 from inducta.api.loading import load_as
-from inducta.api.trees import DecisionTree
+from inducta.api.readable import ReadableModel
 from inducta.cli.results import check_destinations, deliver
 from inducta.export.scores import scores_record
 
@@ -28,7 +28,7 @@ def evaluate(
         json: Print the result as one JSON object.
     """
     check_destinations([output], [model, file])
-    tree = load_as(DecisionTree, model)
-    scores = scoring.evaluate(tree, file, encoding=encoding)
-    record = {"rows": scores.rows, "target": tree.target, "size": tree.n_leaves}
+    loaded = load_as(ReadableModel, model)
+    scores = scoring.evaluate(loaded, file, encoding=encoding)
+    record = {"rows": scores.rows, "target": loaded.target, "size": loaded.model.size}
     deliver(lambda: str(scores), lambda: record | scores_record(scores), json, output)

@@ -40,6 +40,16 @@ _COMMANDS = {
         "Learn a decision tree, and measure it on rows that it did not see.",
         "loans.csv --target default --save model.json",
     ),
+    "rules": (
+        "rules",
+        "Learn an ordered list of if-then rules, and measure it likewise.",
+        "loans.csv --target default --max-rules 5",
+    ),
+    "compare": (
+        "compare",
+        "Cross-validate the learners on the same folds.",
+        "loans.csv --target default",
+    ),
     "predict": (
         "predict",
         "Add a prediction to each row of a file.",
@@ -49,6 +59,11 @@ _COMMANDS = {
         "evaluate",
         "Score a saved model on rows whose classes are known.",
         "model.json march.csv",
+    ),
+    "export": (
+        "export",
+        "Write a saved tree or rules as text, logic, SQL, Python or a picture.",
+        "model.json --to sql --dialect postgres",
     ),
     "itemsets": (
         "mining",

@@ -1,19 +1,20 @@
 """`inducta predict`."""
 
 import json as json_format
-import sys
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
 from inducta.api.loading import load_as
-from inducta.api.trees import DecisionTree
-from inducta.cli.results import check_destinations
+from inducta.api.readable import ReadableModel
+from inducta.cli.results import check_destinations, write_out
 from inducta.core.errors import counted
 from inducta.core.events import status
+from inducta.data.schema import spell
 from inducta.export.files import FRAME_FORMATS, format_of, frame_bytes, write_whole
-from inducta.export.predictions import with_predictions
-from inducta.export.wording import printable
+from inducta.export.outcomes import reasons
+from inducta.export.predictions import with_answers
 from inducta.read.table import open_table
 
 
@@ -22,7 +23,10 @@ def predict(
     file: str,
     /,
     *,
+    why: bool = False,
     proba: bool = False,
+    positive: str | None = None,
+    threshold: float | None = None,
     output: Path | None = None,
     encoding: str | None = None,
     json: bool = False,
@@ -33,7 +37,10 @@ def predict(
     Args:
         model: A model that --save wrote.
         file: The rows, with the columns that the model tests; - for standard input.
+        why: Also add the reason: the row's rule, its training rows and the share right.
         proba: Also add each class's probability.
+        positive: The class that --threshold is for.
+        threshold: Predict the positive class wherever its probability is at least this.
         output: A .csv, .tsv, .parquet, .xlsx, .json or .jsonl file. By default, CSV is printed.
         encoding: The file's encoding, if the guess is wrong.
         json: Print one JSON object, with the predictions in a list.
@@ -41,28 +48,28 @@ def predict(
     """
     check_destinations([output], [model, file])
     extension = format_of(output, FRAME_FORMATS) if output else ".csv"
-    tree, source = load_as(DecisionTree, model), open_table(file, encoding)
-    leaves = tree.leaves(source, threads=threads)
-    as_written = extension.startswith((".csv", ".tsv"))
-    frame = with_predictions(source, tree.model, leaves, proba, as_written)
+    loaded, source = load_as(ReadableModel, model), open_table(file, encoding)
+    labels, classes = loaded.labels(positive, threshold), loaded.model.target.categories
+    outcomes = loaded.outcomes(source, threads=threads)
+    answers = [pl.Series("prediction", classes).gather(labels[outcomes])]
+    record: dict[str, Any] = {"predictions": answers[0]}
+    if why:
+        record["reasons"] = pl.Series("reason", reasons(loaded.model)).gather(outcomes)
+        answers.append(record["reasons"])
+    if proba:
+        record |= {"classes": loaded.classes, "probabilities": loaded.model.probabilities[outcomes]}
+        shares = zip(classes, record["probabilities"].T, strict=True)
+        answers += [pl.Series(f"probability_{spell(value)}", own) for value, own in shares]
+    frame = with_answers(source, answers, as_written=extension.startswith((".csv", ".tsv")))
 
     if output:
         write_whole(output, frame_bytes(frame, extension))
         status(f"Wrote {counted(frame.height, 'row')} to {output}.")
     if json:
-        labels = tree.classes[tree.model.labels[leaves]].tolist()
-        record = {"rows": frame.height, "target": tree.target, "predictions": labels}
-        if proba:
-            shares = tree.model.probabilities[leaves].tolist()
-            record |= {"classes": tree.classes.tolist(), "probabilities": shares}
-        print(json_format.dumps(record))
+        lists = {
+            key: own.to_list() if isinstance(own, pl.Series) else own.tolist()
+            for key, own in record.items()
+        }
+        print(json_format.dumps({"rows": frame.height, "target": loaded.target, **lists}))
     elif not output:
-        _print_csv(frame)
-
-
-def _print_csv(frame: pl.DataFrame) -> None:
-    data = frame_bytes(frame, ".csv")
-    if sys.stdout.isatty():
-        print(*map(printable, data.decode().removesuffix("\n").split("\n")), sep="\n")
-    else:
-        sys.stdout.buffer.write(data)
+        write_out(frame_bytes(frame, ".csv"))

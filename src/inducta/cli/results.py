@@ -13,6 +13,7 @@ import polars as pl
 from inducta.core.errors import InputError
 from inducta.core.events import status
 from inducta.export.files import FRAME_FORMATS, format_of, frame_bytes, write_whole
+from inducta.export.wording import printable
 from inducta.read.table import files_behind
 
 REPORT_FORMATS = (".txt", ".json")
@@ -83,6 +84,16 @@ def deliver_frame(
         print(f'{json.dumps(record)[:-1]}, "{key}": {rows}}}')
     else:
         print(text(_ROWS_BESIDE_A_FILE if output else _ROWS))
+
+
+def write_out(data: bytes, binary: bool = False) -> None:
+    """Print a file's contents: as they are for a pipe, and made harmless for a terminal."""
+    if not sys.stdout.isatty():
+        sys.stdout.buffer.write(data)
+    elif binary:
+        raise InputError("A terminal cannot show this. Name a file with --output.")
+    else:
+        print(*map(printable, data.decode().removesuffix("\n").split("\n")), sep="\n")
 
 
 def _same_file(one: Path, other: Path) -> bool:

@@ -8,6 +8,7 @@ MAX_CLASSES = 2_000
 MAX_BRANCHES = 65_000
 MAX_NODES = 20_000_000
 MAX_STEPS = 200
+MAX_DRAWN = 5_000
 # Itemsets or rules, unless the user sets `max_results`, and their average number of items.
 MAX_RESULTS = 10_000_000
 ITEMS_PER_RESULT = 16

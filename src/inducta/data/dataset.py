@@ -72,6 +72,19 @@ class Dataset:
         """The number of classes."""
         return len(self.target.attribute.categories)
 
+    @property
+    def n_cases(self) -> int:
+        """The number of rows, with each that stands for several counted as those."""
+        repeats = self.repeats()
+        return len(self) if repeats is None else int(repeats.sum())
+
+    def repeats(self) -> Array | None:
+        """How many rows each row stands for, if its weight says that."""
+        weights = self.weights
+        if weights is None or not self.weights_count_rows or weights.sum() > 2**53:
+            return None
+        return None if (weights % 1).any() else weights.astype(np.int64)
+
     def class_totals(self) -> Array:
         """Each class's rows, or its weight."""
         return np.bincount(self.labels, self.weights, self.n_classes).astype(np.float64)

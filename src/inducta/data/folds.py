@@ -1,6 +1,7 @@
 """Dividing rows into folds."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,27 +9,34 @@ from inducta.core.arrays import Array
 from inducta.data.dataset import Dataset
 
 
-def assign_folds(data: Dataset, folds: int, seed: int) -> Array:
-    """Each row's fold. Every fold gets its share of each class.
+def split_folds(data: Dataset, folds: int, seed: int) -> Iterator[tuple[Dataset, Dataset]]:
+    """For each fold in turn, the other rows and its own. Every fold gets its share of each class.
 
     Rows are shuffled by a hash of their contents, so the folds hold the same rows whatever the
-    order of the file's rows and columns.
+    order of the file's rows and columns. A row that counts as several is dealt out as many.
     """
     digest = np.full(len(data), np.random.SeedSequence(seed).generate_state(1, np.uint64)[0])
     for column in sorted(data.columns, key=lambda column: column.attribute.name):
         _mix(digest, column.keys())
-    if data.weights is not None:
+    repeats = data.repeats()
+    if data.weights is not None and repeats is None:
         _mix(digest, data.weights)
-    fold = np.empty(len(data), np.int32)
-    fold[np.lexsort((digest, data.labels))] = np.arange(len(data)) % folds
-    return fold
+    order, places = np.lexsort((digest, data.labels)), np.empty(len(data), np.int64)
+    places[order] = (
+        np.arange(len(data)) if repeats is None else repeats[order].cumsum() - repeats[order]
+    )
+
+    for fold in range(min(folds, data.n_cases)):
+        if repeats is None:
+            held = places % folds == fold
+            yield data.take(np.flatnonzero(~held)), data.take(np.flatnonzero(held))
+        else:
+            held = (repeats + (places - fold - 1) % folds) // folds
+            yield _repeated(data, repeats - held), _repeated(data, held)
 
 
-def split_folds(data: Dataset, folds: int, seed: int) -> Iterator[tuple[Dataset, Dataset]]:
-    """For each fold in turn, the other rows and its own."""
-    fold = assign_folds(data, folds, seed)
-    for held in range(min(folds, len(data))):
-        yield data.take(np.flatnonzero(fold != held)), data.take(np.flatnonzero(fold == held))
+def _repeated(data: Dataset, repeats: Array) -> Dataset:
+    return replace(data, weights=repeats.astype(np.float64)).take(np.flatnonzero(repeats))
 
 
 def _mix(digest: Array, values: Array) -> None:

@@ -1,5 +1,7 @@
 """Many lists of codes in two flat arrays: baskets, itemsets, or each item's baskets."""
 
+from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -71,8 +73,15 @@ class Lists(NamedTuple):
 def starts_of(lengths: Array) -> Array:
     """Where lists of these lengths start, and where the last one ends."""
     starts = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=starts[1:])
+    starts[1:] = lengths
+    np.cumsum(starts, out=starts)  # which is slow if it also has to widen
     return starts
+
+
+def lists_of(lists: Sequence[Sequence[int]]) -> Lists:
+    """Python's lists, as arrays."""
+    lengths = np.fromiter(map(len, lists), np.int64)
+    return Lists(starts_of(lengths), np.fromiter(chain.from_iterable(lists), np.int32))
 
 
 def grouped(owners: Array, codes: Array, n_lists: int) -> Lists:
@@ -88,8 +97,10 @@ def grouped(owners: Array, codes: Array, n_lists: int) -> Lists:
 def _gathered(labels: pl.Series, codes: Array) -> pl.Series:
     if labels.dtype != pl.Int32:
         return labels.gather(pl.Series(codes.view(np.uint32)))
-    numbers = np.empty_like(codes)
-    _gather.sized(len(codes) // 3)(labels.to_numpy(writable=True), codes, numbers)
+    known, numbers = labels.to_numpy(writable=True), codes
+    if (known != np.arange(len(known))).any():
+        numbers = np.empty_like(codes)
+        _gather.sized(len(codes) // 3)(known, codes, numbers)
     return pl.Series(numbers)
 
 

@@ -15,7 +15,7 @@ from inducta.data.encoding import encode, factorise, holds_text, kind_of, number
 from inducta.data.roles import usable_rows, weights_of
 from inducta.data.schema import BLANK_CODE, UNSEEN_CODE, Attribute, Kind, Value, spell
 from inducta.data.source import Cells, Source, as_series, source_of
-from inducta.data.text import BLANK_WORDS, parse_dates, parse_numbers, tidy
+from inducta.data.text import ALWAYS_BLANK, BLANK_WORDS, parse_dates, parse_numbers, tidy
 
 _NEEDED = ", and the model needs it"
 
@@ -54,7 +54,7 @@ def match_labelled(
     cells = as_series(source.cells(target.name, ", and it is the target"))
     by_hand = source.typed_by_hand and cells.dtype == pl.String
     values, codes = factorise(tidy(cells) if by_hand else cells)
-    known = _codes_for(values, target)
+    known = _codes_for(values, target, True)
     new = [value for value, code in zip(values, known, strict=True) if code == UNSEEN_CODE]
     if new and not any(code >= 0 for code in known):
         raise InputError(
@@ -95,7 +95,7 @@ def match(cells: Cells, attribute: Attribute, source: Source) -> Column:
     own = encode(cells, Kind.CATEGORY)
     if own.attribute == attribute:
         return own
-    codes = [*_codes_for(own.attribute.categories, attribute), BLANK_CODE]
+    codes = [*_codes_for(own.attribute.categories, attribute, source.typed_by_hand), BLANK_CODE]
     return Column(attribute, np.array(codes, np.int32).take(own.values))
 
 
@@ -140,15 +140,23 @@ def _ordered(series: pl.Series, attribute: Attribute, source: Source) -> pl.Seri
     return series
 
 
-def _codes_for(values: Sequence[Value], attribute: Attribute) -> list[int]:
+def _codes_for(values: Sequence[Value], attribute: Attribute, by_hand: bool) -> list[int]:
     """Each value's code. One that is not a category as it stands may be one in another type."""
     codes = [attribute.codes.get(value, UNSEEN_CODE) for value in values]
     missed = [at for at, code in enumerate(codes) if code == UNSEEN_CODE]
     if not missed:
         return codes
     known = attribute.categories
-    spelled = tidy(pl.Series([spell(values[at]) for at in missed], dtype=pl.String))
-    categories = tidy(pl.Series([spell(value) for value in known], dtype=pl.String))
+    spelled, categories = (
+        pl.Series([spell(value) for value in own], dtype=pl.String)
+        for own in ([values[at] for at in missed], known)
+    )
+    # A frame's text is matched just as the exported SQL matches it.
+    blanks = (*ALWAYS_BLANK, *attribute.blanks)
+    if by_hand or not attribute.holds_text:
+        spelled, categories, blanks = tidy(spelled), tidy(categories), (*BLANK_WORDS, *blanks)
+    elif attribute.trimmed:
+        spelled = spelled.str.strip_chars(" ")
     readings, meanings = spelled, categories
     types = {type(value) for value in (*known[:1], values[missed[0]])}
     if bool in types:
@@ -162,7 +170,7 @@ def _codes_for(values: Sequence[Value], attribute: Attribute) -> list[int]:
     lookup.pop(None, None)
     exact = dict(zip(categories.to_list(), range(len(known)), strict=True))
     for at, text, reading in zip(missed, spelled.to_list(), readings.to_list(), strict=True):
-        blank = text is None or text in BLANK_WORDS
+        blank = text is None or text in blanks
         fallback = lookup.get(reading, BLANK_CODE if blank else UNSEEN_CODE)
         codes[at] = fallback if text is None else exact.get(text, fallback)
     return codes

@@ -175,7 +175,10 @@ def _encoded(
     def encoded(name: str) -> Column | None:
         cells = source.cells(name)
         kind = kind_of(cells)
-        return encode(cells, Kind.CATEGORY if name in categorical else kind) if kind else None
+        column = encode(cells, Kind.CATEGORY if name in categorical else kind) if kind else None
+        if column and name in source.blank_words:
+            return Column(replace(column.attribute, blanks=source.blank_words[name]), column.values)
+        return column
 
     texts = sum(holds_text(source.cells(name)) for name in names)
     with Workers(threads, texts * source.n_rows // 10) as workers:

@@ -43,11 +43,26 @@ class Attribute:
     name: str
     kind: Kind
     categories: tuple[Value, ...] = ()
+    # Words that stood for a blank in the training file, such as NA.
+    blanks: tuple[str, ...] = ()
+
+    def __hash__(self) -> int:
+        return hash(self.name)  # there may be very many categories
 
     @property
     def ordered(self) -> bool:
         """Whether the column is split at thresholds."""
         return self.kind is not Kind.CATEGORY
+
+    @property
+    def holds_text(self) -> bool:
+        """Whether the categories are words, and not numbers or truth values."""
+        return not self.ordered and all(isinstance(value, str) for value in self.categories[:1])
+
+    @cached_property
+    def trimmed(self) -> bool:
+        """Whether spaces around a value mean nothing, since no category has any."""
+        return all(str(value) == str(value).strip(" ") for value in self.categories)
 
     @cached_property
     def codes(self) -> dict[Value, int]:

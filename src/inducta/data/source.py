@@ -1,7 +1,7 @@
 """A table as it was read, before any column has been given a role."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import polars as pl
 
@@ -27,6 +27,8 @@ class Source:
     typed_by_hand: bool = False
     # What 1,234 means, in a column where nothing else shows it.
     decimal_comma: bool = False
+    # The words that were read as blanks, in each column of words that had any.
+    blank_words: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
     def cells(self, name: str, purpose: str = "") -> Cells:
         """The column of this name, or an error that suggests the near match."""

@@ -68,7 +68,12 @@ def infer_types(source: Source, categorical: Collection[str] = ()) -> Source:
         else:
             words[name] = cells
     columns |= {name: _blank_out(cells, blank_words) for name, cells in words.items()}
-    return replace(source, columns=columns, typed_by_hand=False)
+    met = {
+        name: tuple(word for word in sorted(blank_words) if word in cells)
+        for name, cells in words.items()
+        if columns[name].null_count() > cells.null_count()  # type: ignore[union-attr]
+    }
+    return replace(source, columns=columns, typed_by_hand=False, blank_words=met)
 
 
 def parse_numbers(cells: pl.Series, decimal_comma: bool) -> Parsed:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+import polars as pl
 
 from inducta.core.errors import counted
 from inducta.export.blocks import Block, Grid, Lines
@@ -38,6 +39,19 @@ def scores_blocks(scores: Scores) -> Iterator[Block]:
     worst = [names[line.argmax()] if line.any() else "" for line in wrong]
     rows = [[names[k], worst[k], amount(confusion[k].sum()), recall[k]] for k in shown]
     yield Grid(["actual", "most mistaken for", "rows", "recall"], rows, labels=2)
+
+
+def comparison_blocks(frame: pl.DataFrame, target: str, rows: int, folds: int) -> Iterator[Block]:
+    """Each learner's accuracy with its spread, its size and its time."""
+    yield Lines(
+        [f"Learners for {printable(target)}, on the same {folds} folds of {counted(rows, 'row')}"]
+    )
+    lines = [
+        [name, percent(accuracy), f"{100 * spread:.1f}", f"{size:,.1f}", f"{seconds:.3f}"]
+        for name, accuracy, spread, size, seconds in frame.rows()
+    ]
+    yield Grid(frame.columns, lines)
+    yield Lines(["Spread: the standard deviation between folds, in points. Size: leaves or rules."])
 
 
 def scores_record(scores: Scores | None) -> dict[str, Any]:

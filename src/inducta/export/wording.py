@@ -25,20 +25,25 @@ def value_text(value: Value) -> str:
 
 def condition_text(condition: Condition) -> str:
     """A condition as training settled it. What training never met is left to a footnote."""
-    attribute, name = condition.attribute, printable(condition.attribute.name)
-    blank = condition.takes_blank and condition.blank_learned
-    if not condition.takes_values or not (attribute.ordered or condition.codes):
-        return f"{name} is blank"
-    if not attribute.ordered:
-        test = _category_test(name, condition)
-    elif condition.low is None:
-        high = condition.high
-        test = f"{name} is not blank" if high is None else f"{name} <= {_at(attribute, high)}"
-    elif condition.high is None:
-        test = f"{name} > {_at(attribute, condition.low)}"
-    else:
-        test = f"{_at(attribute, condition.low)} < {name} <= {_at(attribute, condition.high)}"
-    return f"{test} or blank" if blank else test
+    test = _test(condition, condition.codes, len(condition.codes))
+    if test is None:
+        return f"{printable(condition.attribute.name)} is blank"
+    return f"{test} or blank" if condition.takes_blank and condition.blank_learned else test
+
+
+def exact_text(condition: Condition) -> tuple[str, tuple[str, ...]]:
+    """A condition with every known value that passes, and what else does: "blank", "unseen"."""
+    attribute, excluded = condition.attribute, condition.excluded
+    codes, count = condition.codes, len(condition.codes)
+    if excluded is not None:
+        count = len(attribute.categories) - len(excluded)
+        if not _is_negated(condition, count):
+            codes = tuple(sorted(set(range(len(attribute.categories))) - set(excluded)))
+    unseen = condition.takes_values and excluded is not None and not _is_negated(condition, count)
+    others = ("blank",) * condition.takes_blank + ("unseen",) * unseen
+    if test := _test(condition, codes, count):
+        return test, others
+    return f"{printable(attribute.name)} is {others[0] if others else 'impossible'}", others[1:]
 
 
 def amount(number: float) -> str:
@@ -57,11 +62,29 @@ def _at(attribute: Attribute, key: int) -> str:
     return value_text(attribute.value(key))
 
 
-def _category_test(name: str, condition: Condition) -> str:
-    codes, one, several = condition.codes, "=", "in"
-    if condition.excluded and len(codes) > max(len(condition.excluded), 3):
-        codes, one, several = condition.excluded, "!=", "not in"
-    values = [_at(condition.attribute, code) for code in codes]
-    if len(values) == 1:
-        return f"{name} {one} {values[0]}"
-    return f"{name} {several} {{{', '.join(values)}}}"
+def _is_negated(condition: Condition, n_named: int) -> bool:
+    """Whether it is shorter to name the categories that fail."""
+    return bool(condition.excluded) and n_named > max(len(condition.excluded or ()), 3)
+
+
+def _test(condition: Condition, codes: tuple[int, ...], n_named: int) -> str | None:
+    """The values that pass, if any do."""
+    attribute, name = condition.attribute, printable(condition.attribute.name)
+    low, high = (
+        None if key is None else _at(attribute, key) for key in (condition.low, condition.high)
+    )
+    if not condition.takes_values or not (attribute.ordered or n_named):
+        return None
+    if attribute.ordered and low is None:
+        return f"{name} is not blank" if high is None else f"{name} <= {high}"
+    if attribute.ordered:
+        return f"{name} > {low}" if high is None else f"{low} < {name} <= {high}"
+    one, several = "=", "in"
+    if _is_negated(condition, n_named):
+        codes, one, several = condition.excluded or (), "!=", "not in"
+    values = [_at(attribute, code) for code in codes]
+    return (
+        f"{name} {one} {values[0]}"
+        if len(values) == 1
+        else f"{name} {several} {{{', '.join(values)}}}"
+    )

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from inducta.core.arrays import Array
-from inducta.core.kernel import helper
+from inducta.core.kernel import helper, kernel
 from inducta.data.schema import BLANK_CODE, BLANK_KEY, Attribute
 from inducta.model.condition import Condition
 
@@ -100,6 +100,23 @@ class Split:
         others = tuple(sorted(set(self.keys) - set(named[self.largest])))
         tests[self.largest].update(excluded=others, takes_values=True)
         return tests
+
+
+def parents_of(nodes: Array) -> Array:
+    """Each node's parent, where nodes lie level by level. The root is its own."""
+    return np.concatenate(([0], np.repeat(np.arange(len(nodes)), nodes["n_children"])))
+
+
+def sum_upwards(nodes: Array, figures: Array) -> None:
+    """Add each node's row of figures to those of all the nodes above it."""
+    _sum_upwards.sized(figures.size)(parents_of(nodes), figures)
+
+
+@kernel
+def _sum_upwards(parents: Array, figures: Array) -> None:
+    for index in range(len(parents) - 1, 0, -1):
+        for k in range(figures.shape[1]):
+            figures[parents[index], k] += figures[index, k]
 
 
 @helper

@@ -1,47 +1,31 @@
 """A decision tree."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from inducta.core.arrays import Array, frozen
 from inducta.data.dataset import Column
-from inducta.data.schema import Attribute
-from inducta.model.condition import Condition
+from inducta.model.condition import Condition, Conjunction, narrowed
+from inducta.model.decider import Decider, uncertainty
 from inducta.model.routing import Router
-from inducta.model.splits import Split, Splits
+from inducta.model.splits import Split, Splits, parents_of, sum_upwards
 
 
-@dataclass(frozen=True, eq=False)
-class Tree:
-    """Splits, and what the training rows in each leaf were. Leaves count in the nodes' order."""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Tree(Decider):
+    """Splits, whose leaves are the outcomes, in the order of the nodes."""
 
-    attributes: tuple[Attribute, ...]
-    target: Attribute
     splits: Splits
-    # Each leaf's training rows, and their weight in each class. A leaf that no row reached has
-    # its parent's weights, and so answers as its parent would.
-    rows: Array
-    counts: Array
-    # What each class's weight is multiplied by before a leaf decides: ones, unless balanced.
-    class_weights: Array
-    algorithm: str
-    weight_name: str | None = None
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         object.__setattr__(self, "splits", Splits(*map(frozen, self.splits)))
-        for name in ("rows", "counts", "class_weights"):
-            object.__setattr__(self, name, frozen(getattr(self, name)))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        # Through the constructor, so that a copy is read-only too, and carries no caches.
-        return Tree, tuple(getattr(self, field.name) for field in fields(self))
 
     @property
-    def n_leaves(self) -> int:
+    def size(self) -> int:
         """The number of leaves."""
         return len(self.rows)
 
@@ -52,56 +36,74 @@ class Tree:
 
     @cached_property
     def leaf_numbers(self) -> Array:
-        """For each node that is a leaf, its place in `rows` and `counts`."""
-        numbers: Array = np.cumsum(self.splits.nodes["n_children"] == 0) - 1
-        return numbers
+        """For each node, its place in `rows` and `counts`, or -1 if it is no leaf."""
+        is_leaf = self.splits.nodes["n_children"] == 0
+        return np.where(is_leaf, np.cumsum(is_leaf) - 1, -1)
 
     @cached_property
-    def labels(self) -> Array:
-        """Each leaf's class. A tie goes to the class that comes first."""
-        labels: Array = self._votes().argmax(axis=1)
-        return labels
+    def conjunctions(self) -> tuple[Conjunction, ...]:
+        """The path to each leaf, with one condition for each column."""
+        paths = dict(self.paths())
+        return tuple(paths[leaf] for leaf in range(self.size))
 
-    @cached_property
-    def probabilities(self) -> Array:
-        """Each leaf's share of each class."""
-        votes = self._votes()
-        shares: Array = votes / votes.sum(axis=1, keepdims=True)
-        return shares
+    def paths(self, root: int = 0) -> Iterator[tuple[int, Conjunction]]:
+        """Each leaf below a node, in reading order, with the conditions on the way from there."""
+        above: list[Conjunction] = [()]
+        leaves = self.leaf_numbers
+        if leaves[root] >= 0:
+            yield int(leaves[root]), ()
+        for node, depth, condition in self.walk(root):
+            above[depth:] = [narrowed(above[depth - 1], condition)]
+            if leaves[node] >= 0:
+                yield int(leaves[node]), above[depth]
 
-    @property
-    def balanced(self) -> bool:
-        """Whether the classes were given equal weight."""
-        return bool((self.class_weights != 1).any())
-
-    def leaves(
+    def outcomes(
         self, columns: Mapping[int, Column], n_rows: int, threads: int | None = None
     ) -> Array:
         """Each row's leaf, given the columns that the tree tests."""
         return self._router.route(columns, n_rows, threads)
 
+    def gains(self) -> Array:
+        """The information gain of each attribute's splits, times their rows."""
+        nodes, bits = self.splits.nodes, uncertainty(self.by_node(self.trained_votes()))
+        falls = bits - np.bincount(parents_of(nodes)[1:], bits[1:], len(nodes))
+        return np.bincount(
+            nodes["column"], falls.clip(0) * (nodes["n_children"] > 0), len(self.attributes)
+        )
+
+    def by_node(self, figures: Array) -> Array:
+        """For each node, the sum of some figures of the leaves below it."""
+        sums = np.zeros((len(self.leaf_numbers), figures[0].size))
+        sums[self.leaf_numbers >= 0] = figures.reshape(self.size, -1)
+        sum_upwards(self.splits.nodes, sums)
+        return sums.reshape(-1, *figures.shape[1:])
+
     def split(self, node: int) -> Split:
         """The test at a node that is not a leaf."""
         return self.splits.split(node, self.attributes)
 
-    def walk(self) -> Iterator[tuple[int, int, Condition]]:
-        """Each node below the root, in reading order: its index, depth and branch's condition."""
-        pending = self._children(0, 1)
+    def branches(self, node: int) -> list[tuple[int, Condition]]:
+        """A node's children, each with its condition."""
+        record = self.splits.nodes[node]
+        if not record["n_children"]:
+            return []
+        return list(enumerate(self.split(node).conditions(), int(record["first_child"])))
+
+    def walk(
+        self, root: int = 0, max_depth: float = np.inf
+    ) -> Iterator[tuple[int, int, Condition]]:
+        """Each node below a root, in reading order: its index, depth and branch's condition."""
+
+        def children(node: int, depth: int) -> list[tuple[int, int, Condition]]:
+            own = self.branches(node) if depth <= max_depth else []
+            return [(child, depth, condition) for child, condition in reversed(own)]
+
+        pending = children(root, 1)
         while pending:
             node, depth, condition = pending.pop()
             yield node, depth, condition
-            pending += self._children(node, depth + 1)
+            pending += children(node, depth + 1)
 
     @cached_property
     def _router(self) -> Router:
         return Router(self.splits, self.attributes)
-
-    def _children(self, node: int, depth: int) -> list[tuple[int, int, Condition]]:
-        record = self.splits.nodes[node]
-        if not record["n_children"]:
-            return []
-        branches = enumerate(self.split(node).conditions(), int(record["first_child"]))
-        return [(child, depth, condition) for child, condition in branches][::-1]
-
-    def _votes(self) -> Array:
-        return self.counts * self.class_weights if self.balanced else self.counts

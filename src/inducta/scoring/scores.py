@@ -4,20 +4,20 @@ import numpy as np
 
 from inducta.core.arrays import Array
 from inducta.data.dataset import Dataset
+from inducta.model.decider import Decider
 from inducta.model.evaluation import Scores
-from inducta.model.tree import Tree
 
 
-def score(tree: Tree, data: Dataset, method: str) -> Scores:
-    """How a tree does on rows encoded as its own were. They may have further classes."""
-    leaves = tree.leaves(dict(enumerate(data.columns)), len(data))
+def score(model: Decider, data: Dataset, method: str) -> Scores:
+    """How a model does on rows encoded as its own were. They may have further classes."""
+    outcomes = model.outcomes(dict(enumerate(data.columns)), len(data))
     n_classes = data.n_classes
-    cells = data.labels.astype(np.int64) * n_classes + tree.labels[leaves]
+    cells = data.labels.astype(np.int64) * n_classes + model.labels[outcomes]
     confusion = np.bincount(cells, data.weights, n_classes**2).reshape(n_classes, n_classes)
 
     auc, occurring = None, np.flatnonzero(confusion.any(axis=1))
-    if n_classes == 2 and len(occurring) == len(tree.target.categories) == 2:
-        auc = area_under_curve(tree.probabilities[leaves, 1], data.labels == 1, data.weights)
+    if n_classes == 2 and len(occurring) == len(model.target.categories) == 2:
+        auc = area_under_curve(model.probabilities[outcomes, 1], data.labels == 1, data.weights)
     return Scores(data.target.attribute.categories, confusion, len(data), auc, method)
 
 

@@ -96,7 +96,7 @@ def test_equal_width_equal_frequency_and_given_cuts():
 def test_rows_reach_the_intervals_that_they_were_counted_in(algorithm, method, seed):
     table = random_table(seed)
     tree = learn_tree(table, "y", algorithm=algorithm, discretise=method)
-    reached = np.bincount(tree.leaves(table), minlength=tree.n_leaves)
+    reached = np.bincount(tree.outcomes(table), minlength=tree.n_leaves)
     assert reached.tolist() == tree.model.rows.tolist()
 
 

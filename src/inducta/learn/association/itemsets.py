@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+import polars as pl
 
 from inducta.core.errors import counted
 from inducta.core.events import notice
@@ -14,6 +15,7 @@ from inducta.model.associations import ItemsetKind, ItemsetTable
 
 # Without a threshold, there are at most this many.
 _DEFAULT_SIZE = 1_000
+_MOST_GAPS = 8
 
 
 def find_itemsets(miner: Miner, kind: ItemsetKind) -> ItemsetTable:
@@ -37,7 +39,12 @@ def find_itemsets(miner: Miner, kind: ItemsetKind) -> ItemsetTable:
         )
     elif not wanted.any():
         notice(f"Every {kind} itemset is longer than --max-length {search.max_length}.")
-    return replace(miner.table(tree, wanted, min_count, search.max_length), kind=kind)
+    items = miner.baskets.items
+    if items.dtype == pl.Int32 and 0 <= items[0] <= items[-1] < _MOST_GAPS * len(items):
+        # Numbered items serve as their own codes, and so reach the frame without a copy.
+        tree = replace(tree, ranked=items.to_numpy().astype(np.int64)[tree.ranked])
+        items = pl.int_range(items[-1] + 1, dtype=pl.Int32, eager=True).alias(items.name)
+    return replace(miner.table(tree, wanted, min_count, search.max_length), items=items, kind=kind)
 
 
 def _size(miner: Miner, kind: ItemsetKind, room: int, min_count: int) -> int:

@@ -83,7 +83,8 @@ class PrefixTree:
 
     def spelled(self, wanted: Array, threads: int | None) -> Lists:
         """The sorted items of the nodes in a mask, which leaves out the root."""
-        starts = starts_of(self.lengths * wanted)
+        every = wanted[1:].all()
+        starts = starts_of(self.lengths if every else self.lengths * wanted)
         lists = Lists(starts, np.empty(starts[-1], np.int32))
 
         def spell(nodes: slice) -> None:
@@ -95,9 +96,7 @@ class PrefixTree:
         with Workers(threads, len(lists.codes) // 4) as workers:
             for length in np.flatnonzero(np.diff(starts[self.levels])).tolist():
                 workers.map(spell, self.pieces(length, _NODES_AT_A_TIME))
-        return Lists(
-            starts[1:] if wanted[1:].all() else starts_of(self.lengths[wanted]), lists.codes
-        )
+        return Lists(starts[1:] if every else starts_of(self.lengths[wanted]), lists.codes)
 
 
 @helper

@@ -17,6 +17,7 @@ from inducta.learn.tree.by_hand import Plan
 from inducta.learn.tree.draft import Draft
 from inducta.learn.tree.error_pruning import prune_and_raise, prune_by_error
 from inducta.learn.tree.grower import Grower
+from inducta.learn.tree.leaks import report_leak
 from inducta.learn.tree.recorder import Recorder
 from inducta.learn.tree.settings import Settings
 from inducta.model.steps import Discretised, Working
@@ -42,6 +43,7 @@ def build_tree(
     recorder = Recorder(data, settings) if settings.steps else None
     builder = _Builder(settings, _class_weights(data, settings.balance))
     draft = builder.prune(builder.grow(data, recorder), data, validation, recorder)
+    report_leak(draft, data)
     tree = draft.finished(data, builder.class_weights, settings.algorithm)
     return tree, recorder.working() if recorder else None
 

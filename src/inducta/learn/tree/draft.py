@@ -9,7 +9,7 @@ from inducta.core.kernel import kernel
 from inducta.data.dataset import Dataset
 from inducta.learn.tree.cells import class_of, weight_of
 from inducta.learn.tree.state import GROWING_NODE
-from inducta.model.splits import NODE, Splits
+from inducta.model.splits import NODE, Splits, parents_of
 from inducta.model.tree import Tree
 
 
@@ -27,8 +27,7 @@ class Draft:
 
     def parents(self) -> Array:
         """Each node's parent. The root is its own."""
-        parents = np.repeat(np.arange(len(self.nodes)), self.nodes["n_children"])
-        return np.concatenate(([0], parents))
+        return parents_of(self.nodes)
 
     def compacted(self) -> "Draft":
         """The same tree, without the nodes that pruning has cut off."""

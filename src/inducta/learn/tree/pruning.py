@@ -12,6 +12,7 @@ from inducta.learn.tree.draft import Draft
 from inducta.learn.tree.impurity import TIE
 from inducta.learn.tree.recorder import DECISION, VERDICTS, Recorder
 from inducta.model.routing import Router
+from inducta.model.splits import sum_upwards
 from inducta.model.steps import Verdict
 
 KEEP, PRUNE, RAISE, BY_HAND = (
@@ -102,13 +103,6 @@ def _node_counts(draft: Draft, reached: Array, data: Dataset, class_weights: Arr
     shape = len(draft.nodes), data.n_classes
     cells = reached.astype(np.int64) * data.n_classes + data.labels
     counts = np.bincount(cells, data.weights, math.prod(shape)).astype(np.float64).reshape(shape)
-    _sum_upwards.sized(counts.size)(draft.parents(), counts)
+    sum_upwards(draft.nodes, counts)
     counts *= class_weights
     return counts
-
-
-@kernel
-def _sum_upwards(parents: Array, counts: Array) -> None:
-    for index in range(len(parents) - 1, 0, -1):
-        for k in range(counts.shape[1]):
-            counts[parents[index], k] += counts[index, k]

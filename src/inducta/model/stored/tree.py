@@ -1,38 +1,24 @@
 """The stored form of a tree."""
 
-import sys
-from itertools import pairwise
-from typing import Annotated
-
 import numpy as np
-from msgspec import Meta, Struct
+from msgspec import Struct
 
-from inducta.data.schema import BLANK_KEY, Attribute, Kind
+from inducta.data.schema import Attribute
 from inducta.model.splits import NO_BRANCH, NODE, Splits
-from inducta.model.stored.parts import FORMAT, VERSION, Header, Index, require
+from inducta.model.stored.columns import (
+    DeciderFile,
+    Outcome,
+    loaded_fields,
+    loaded_thresholds,
+    stored_fields,
+    stored_thresholds,
+)
+from inducta.model.stored.parts import Index, require
 from inducta.model.tree import Tree
 
-Weight = Annotated[float, Meta(ge=0, le=1e150)]
 
-# Python's dates run from the year 1 to 9999.
-_DAYS = (-719_162, 2_932_896)
-_RANGES: dict[Kind, tuple[float, float]] = {
-    Kind.NUMBER: (-sys.float_info.max, sys.float_info.max),
-    Kind.INTEGER: (-BLANK_KEY, BLANK_KEY - 1),
-    Kind.DATE: _DAYS,
-    Kind.DATETIME: (_DAYS[0] * 86_400e6, _DAYS[1] * 86_400e6),
-}
-
-
-class _Column(Struct, omit_defaults=True):
-    name: str
-    kind: Kind
-    categories: list[str | bool | int | float] = []
-
-
-class _Leaf(Struct, tag="leaf", tag_field="node", gc=False):
-    rows: Index
-    counts: list[Weight]
+class _Leaf(Outcome, tag="leaf", tag_field="node"):
+    pass
 
 
 class _Split(Struct, tag="split", tag_field="node", omit_defaults=True, gc=False):
@@ -44,14 +30,9 @@ class _Split(Struct, tag="split", tag_field="node", omit_defaults=True, gc=False
     categories: list[list[Index]] = []
 
 
-class TreeFile(Header):
+class TreeFile(DeciderFile):
     """A tree, node by node."""
 
-    algorithm: str
-    target: _Column
-    columns: list[_Column]
-    weight: str | None
-    class_weights: list[Weight]
     nodes: list[_Leaf | _Split]
 
 
@@ -62,14 +43,7 @@ def stored_tree(tree: Tree) -> TreeFile:
         _stored_split(tree, index) if n_children else next(leaves)
         for index, n_children in enumerate(tree.splits.nodes["n_children"].tolist())
     ]
-    target, *columns = (
-        _Column(column.name, column.kind, list(column.categories))  # type: ignore[arg-type]
-        for column in (tree.target, *tree.attributes)
-    )
-    weights = tree.class_weights.tolist()
-    return TreeFile(
-        FORMAT, VERSION, "tree", tree.algorithm, target, columns, tree.weight_name, weights, nodes
-    )
+    return TreeFile(*stored_fields(tree, "tree"), nodes)  # type: ignore[call-arg]
 
 
 def _stored_split(tree: Tree, index: int) -> _Split:
@@ -82,7 +56,7 @@ def _stored_split(tree: Tree, index: int) -> _Split:
         blank=None if split.blank == NO_BRANCH else split.blank,
     )
     if split.attribute.ordered:
-        stored.thresholds = split.attribute.numbers(np.array(split.keys, np.int64)).tolist()
+        stored.thresholds = stored_thresholds(split.attribute, split.keys)
     else:
         stored.categories = split.codes_by_branch()
     return stored
@@ -90,32 +64,8 @@ def _stored_split(tree: Tree, index: int) -> _Split:
 
 def loaded_tree(file: TreeFile) -> Tree:
     """A file's tree, checked."""
-    target, *attributes = map(_attribute, (file.target, *file.columns))
-    n_classes = len(target.categories)
-    require(n_classes and not target.ordered, "the target has no classes")
-    require(len({column.name for column in attributes}) == len(attributes), "names are repeated")
-    weighed = len(file.class_weights) == n_classes and min(file.class_weights) > 1e-150
-    require(weighed, "the class weights do not fit the classes")
-    leaves = [node for node in file.nodes if isinstance(node, _Leaf)]
-    counted = all(len(leaf.counts) == n_classes and max(leaf.counts) > 1e-150 for leaf in leaves)
-    require(counted, "a leaf's counts do not fit the classes")
-    return Tree(
-        attributes=tuple(attributes),
-        target=target,
-        splits=_splits(file.nodes, attributes),
-        rows=np.array([leaf.rows for leaf in leaves], np.int64),
-        counts=np.array([leaf.counts for leaf in leaves], np.float64),
-        class_weights=np.array(file.class_weights, np.float64),
-        algorithm=file.algorithm,
-        weight_name=file.weight,
-    )
-
-
-def _attribute(column: _Column) -> Attribute:
-    values = column.categories
-    sound = len(set(values)) == len(values) and len(set(map(type, values))) <= 1
-    require(sound, f"the categories of {column.name!r} are repeated, or of mixed types")
-    return Attribute(column.name, column.kind, tuple(values))
+    shared = loaded_fields(file, [node for node in file.nodes if isinstance(node, _Leaf)])
+    return Tree(**shared, splits=_splits(file.nodes, list(shared["attributes"])))
 
 
 def _splits(stored: list[_Leaf | _Split], attributes: list[Attribute]) -> Splits:
@@ -145,16 +95,10 @@ def _splits(stored: list[_Leaf | _Split], attributes: list[Attribute]) -> Splits
 
 
 def _thresholds(node: _Split, attribute: Attribute, index: int) -> list[tuple[int, int]]:
-    cuts, (least, most) = node.thresholds, _RANGES[attribute.kind]
-    blank_branch = node.blank == len(cuts) + 1
-    sound = (
-        len(cuts) + 1 + blank_branch == len(node.children)
-        and all(least <= cut <= most for cut in cuts)
-        and all(low < high for low, high in pairwise(cuts))
-    )
-    require(sound, f"the thresholds of node {index} do not fit its branches")
-    numbers = np.array(cuts, np.int64 if attribute.kind is Kind.INTEGER else np.float64)
-    return [(key, 0) for key in attribute.keys(numbers).tolist()]
+    cuts = node.thresholds
+    fitting = len(cuts) + 1 + (node.blank == len(cuts) + 1) == len(node.children)
+    require(fitting, f"the thresholds of node {index} do not fit its branches")
+    return [(key, 0) for key in loaded_thresholds(attribute, cuts, f"node {index}")]
 
 
 def _categories(node: _Split, attribute: Attribute, index: int) -> list[tuple[int, int]]:

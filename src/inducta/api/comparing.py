@@ -1,0 +1,76 @@
+"""Comparing the learners."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from inducta.api.readable import ReadableModel
+from inducta.api.rules import learn_rules
+from inducta.api.scoring import fitter
+from inducta.api.tables import Names, Table, names, training_rows
+from inducta.api.trees import learn_tree
+from inducta.core.errors import LimitError, check_choice
+from inducta.core.events import notice, progress
+from inducta.scoring.folds import FOLDS, each_fold
+
+LEARNERS: dict[str, Callable[..., ReadableModel]] = {
+    "tree": learn_tree,
+    "id3": partial(learn_tree, algorithm="id3"),
+    "c45": partial(learn_tree, algorithm="c45"),
+    "cart": partial(learn_tree, algorithm="cart"),
+    "rules": learn_rules,
+    "baseline": partial(learn_tree, algorithm="c45", max_depth=0),
+}
+
+
+def compare(
+    table: Table,
+    target: str | None = None,
+    *,
+    learners: Names = (),
+    folds: int = FOLDS,
+    seed: int = 0,
+    threads: int | None = None,
+    **reading: Any,
+) -> pl.DataFrame:
+    """Cross-validate the learners on the same folds. Other keywords are as in `learn_tree`.
+
+    Each `learner` has its `accuracy`, the `spread` of that between folds as a standard deviation,
+    its mean `size` in leaves or rules, and the median `seconds` of a fit. The best comes first.
+
+    Args:
+        learners: Which of tree, id3, c45, cart, rules and baseline to try. By default, all.
+        folds: The number of folds, 5 by default.
+    """
+    chosen = dict.fromkeys(names(learners) or LEARNERS)
+    for name in chosen:
+        check_choice("A learner", name, list(LEARNERS))
+    data, rows = training_rows(table, target, threads=threads, **reading), []
+    with progress("Comparing", len(chosen)) as done:
+        for name in chosen:
+            try:
+                trials = each_fold(
+                    fitter(LEARNERS[name], data, seed, {"threads": threads}), data, folds, seed
+                )
+            except LimitError as error:
+                notice(f"Left out {name}. {error}")
+                continue
+            shares = [trial.scores.accuracy for trial in trials]
+            accuracy = np.average(
+                shares, weights=[trial.scores.confusion.sum() for trial in trials]
+            )
+            size, seconds = (
+                np.mean([own.size for own in trials]),
+                np.median([own.seconds for own in trials]),
+            )
+            rows.append((name, accuracy, np.std(shares, ddof=1), size, seconds))
+            done(1)
+    schema = {"learner": pl.String} | dict.fromkeys(
+        ("accuracy", "spread", "size", "seconds"), pl.Float64
+    )
+    return pl.DataFrame(rows, schema, orient="row").sort(
+        "accuracy", descending=True, maintain_order=True
+    )

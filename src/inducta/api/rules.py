@@ -1,0 +1,80 @@
+"""Ordered lists of if-then rules."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal
+
+from inducta.api.readable import ReadableModel
+from inducta.api.steps import Steps
+from inducta.api.tables import Names, Table, training_rows, validation_rows
+from inducta.core.errors import counted
+from inducta.export.logic import rules_text
+from inducta.export.rule_steps import rule_blocks
+from inducta.learn.rules.build import Algorithm, RuleSettings, build_rules
+from inducta.model.rule_steps import RuleStep
+from inducta.model.rules import RuleList
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Rules(ReadableModel):
+    """Rules in order, of which the first that matches decides. `len` leaves out the default."""
+
+    model: RuleList
+
+    def __len__(self) -> int:
+        return self.model.size
+
+    def __str__(self) -> str:
+        return rules_text(self.model)
+
+    def __repr__(self) -> str:
+        return (
+            f"<Rules for {self.target!r}: {counted(len(self), 'rule')}, by {self.model.algorithm}>"
+        )
+
+
+def learn_rules(
+    table: Table,
+    target: str | None = None,
+    *,
+    algorithm: Algorithm = "auto",
+    max_rules: int | None = None,
+    validation: Table | None = None,
+    max_depth: int | None = None,
+    min_leaf: int | None = None,
+    balance: bool = False,
+    ignore: Names = (),
+    categorical: Names = (),
+    use: Names = (),
+    weight: str | None = None,
+    weight_kind: Literal["auto", "counts", "relative"] = "auto",
+    encoding: str | None = None,
+    steps: bool = False,
+    seed: int = 0,
+    threads: int | None = None,
+) -> Rules:
+    """Learn an ordered list of if-then rules. Options not described here are `learn_tree`'s.
+
+    Args:
+        algorithm: The method. `post-prune` grows a tree in full, and prunes each path as a rule.
+        max_rules: The most rules, not counting the default.
+        validation: A table to prune on. Without one, a third of the rows is held back.
+        max_depth: The most conditions in a rule.
+        min_leaf: The fewest rows in a leaf of the tree that the rules come from.
+    """
+    settings = RuleSettings(algorithm, max_rules, max_depth, min_leaf, balance, seed, threads)
+    data = training_rows(
+        table,
+        target,
+        ignore=ignore,
+        categorical=categorical,
+        use=use,
+        weight=weight,
+        weight_kind=weight_kind,
+        encoding=encoding,
+        threads=threads,
+    )
+    held = None if validation is None else validation_rows(validation, data, encoding)
+    records: list[RuleStep] = []
+    model = build_rules(data, settings, held, records if steps else None)
+    return Rules(model, Steps(records, partial(rule_blocks, records)) if steps else None)

@@ -1,0 +1,133 @@
+"""What the commands that learn from a table share."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from cyclopts import Parameter
+
+from inducta.api.readable import ReadableModel
+from inducta.api.scoring import estimate, evaluate
+from inducta.api.tables import training_rows, validation_rows
+from inducta.api.trees import learn_tree
+from inducta.cli.help import options_of
+from inducta.cli.results import REPORT_FORMATS, check_destinations, deliver
+from inducta.core.errors import InputError, counted
+from inducta.data.dataset import Dataset
+from inducta.data.source import Source
+from inducta.export.files import format_of
+from inducta.export.outcomes import importance_text
+from inducta.export.scores import scores_record
+from inducta.export.wording import printable
+from inducta.read.table import open_table
+
+
+@Parameter(name="*")
+@options_of(learn_tree)
+@dataclass(kw_only=True)
+class TableOptions:
+    """How the table is read."""
+
+    target: str | None = None
+    ignore: tuple[str, ...] = ()
+    categorical: tuple[str, ...] = ()
+    use: tuple[str, ...] = ()
+    weight: str | None = None
+    weight_kind: Literal["auto", "counts", "relative"] = "auto"
+    encoding: str | None = None
+
+
+@Parameter(name="*")
+@options_of(learn_tree)
+@dataclass(kw_only=True)
+class RunOptions:
+    """How the model is measured, and where it goes.
+
+    Args:
+        test: A file to measure accuracy on. Without one, some rows are held back in turn.
+        folds: The number of folds for cross-validation, 5 by default.
+        steps: Show the working.
+        save: Write the model to this JSON file.
+        output: Write the result to a .txt or .json file, in place of printing it.
+        json: Print the result as one JSON object.
+    """
+
+    test: str | None = None
+    folds: int | None = None
+    steps: bool = False
+    save: Path | None = None
+    output: Path | None = None
+    json: bool = False
+    seed: int = 0
+    threads: int | None = None
+
+
+class Lesson:
+    """One run of a learner, from the files to the printed result."""
+
+    def __init__(
+        self,
+        file: str,
+        table: TableOptions | None,
+        run: RunOptions | None,
+        validation: str | None = None,
+    ) -> None:
+        self._table, self._run = table or TableOptions(), run or RunOptions()
+        run, self._validation = self._run, validation
+        check_destinations([run.save, run.output], [file, run.test, validation])
+        if run.output:
+            format_of(run.output, REPORT_FORMATS)
+        if run.test and run.folds is not None:
+            raise InputError("Give --test or --folds, not both: each is a way to measure accuracy.")
+        self.source: Source = open_table(file, self._table.encoding)
+        self._test = open_table(run.test, self._table.encoding) if run.test else None
+
+    def teach(
+        self,
+        learner: Callable[..., ReadableModel],
+        options: dict[str, Any],
+        nouns: tuple[str, str, str],
+        mentioned: Iterable[str] = (),
+    ) -> None:
+        """Learn, measure, save and print. The nouns are the model's, and its parts' for 1 and 2."""
+        run = self._run
+        data: Dataset = training_rows(
+            self.source, **vars(self._table), mentioned=mentioned, threads=run.threads
+        )
+        options = options | {"threads": run.threads}
+        if self._validation:
+            options["validation"] = validation_rows(self._validation, data, self._table.encoding)
+        model = learner(data, steps=run.steps, seed=run.seed, **options)
+        scores = (
+            evaluate(model, self._test)
+            if self._test
+            else estimate(learner, data, run.folds, run.seed, options)
+        )
+        if run.save:
+            model.save(run.save)
+        size, algorithm = model.model.size, model.model.algorithm
+
+        def text() -> str:
+            title = (
+                f"{nouns[0].capitalize()} for {printable(model.target)}, by {algorithm}, from "
+                f"{counted(len(data), 'row')}: {counted(size, *nouns[1:])}"
+            )
+            measured = scores or "One row is too few to measure accuracy."
+            parts = [model.steps, title, str(model), importance_text(model.importance), measured]
+            return "\n\n".join(str(part) for part in parts if part)
+
+        def record() -> dict[str, Any]:
+            facts = {
+                "rows": len(data),
+                "target": model.target,
+                "algorithm": algorithm,
+                "size": size,
+            }
+            shown = {
+                nouns[0]: str(model),
+                "steps": None if model.steps is None else str(model.steps),
+            }
+            return {**facts, **scores_record(scores), "importance": model.importance, **shown}
+
+        deliver(text, record, run.json, run.output)

@@ -1,0 +1,150 @@
+"""A tree as a picture: DOT, and what Graphviz draws from it."""
+
+import html
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+from rich.cells import cell_len, chop_cells
+
+from inducta.core.arrays import Array
+from inducta.core.errors import check_range, counted
+from inducta.core.limits import MAX_DRAWN, check_limit
+from inducta.export.outcomes import answer_texts
+from inducta.export.tree_text import footnotes
+from inducta.export.wording import condition_text, percent, printable, value_text
+from inducta.model.condition import Condition
+from inducta.model.tree import Tree
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart. Further classes are grey.
+_COLOURS = ("#E69F00", "#56B4E9", "#009E73", "#F0E442", "#0072B2", "#D55E00", "#CC79A7", "#000000")
+_GREY = "#BBBBBB"
+# Without a depth from the user, a picture stops at the last level that keeps it to so many nodes.
+_READABLE = 63
+_WRAP, _MOST_LINES, _CLASSES_NAMED, _BAR_WIDTH = 22, 6, 3, 120
+# A PNG is scaled down to at most so many inches.
+_LARGEST = 100
+
+
+def dot_text(tree: Tree, max_depth: int | None = None) -> str:
+    """Each node with its rows and its classes' shares. Below the depth, leaves are only counted."""
+    check_range("max_depth", max_depth, 0, whole=True)
+    depth = _readable_depth(tree) if max_depth is None else max_depth
+    painter, lines, above = _Painter(tree), [], [0]
+    lines.append(painter.node(0, depth == 0))
+    for node, level, condition in tree.walk(max_depth=depth):
+        above[level:] = [node]
+        lines.append(painter.node(node, level == depth))
+        label = _lines(_branch(condition)).replace("<BR/>", "  <BR/>  ")
+        lines.append(f"  n{above[level - 1]} -> n{node} [label=<  {label}  >];")
+    notes = "<BR/>".join(html.escape(note) for note in footnotes(tree))
+    font = 'fontname="Helvetica,Arial,sans-serif"'
+    return "\n".join(
+        [
+            "digraph tree {",
+            f"  graph [{font}, fontsize=10, ordering=out, pad=0.2];",
+            f"  label=<<BR/> <BR/>{_escaped(notes)} >;",
+            f"  node [{font}, fontsize=11, shape=plain];",
+            f'  edge [{font}, fontsize=10, color="#777777", arrowsize=0.6];',
+            *lines,
+            "}\n",
+        ]
+    )
+
+
+def picture_bytes(dot: str, form: str) -> bytes:
+    """DOT as "svg" or "png"."""
+    from pygraphviz import AGraph
+
+    check_limit("nodes to draw", dot.count("\n") // 2, MAX_DRAWN, "Give a lower --max-depth.")
+    graph = AGraph(string=dot)
+    if form == "png":
+        graph.graph_attr.update(dpi=144, size=f"{_LARGEST},{_LARGEST}")
+    drawn: bytes = graph.draw(format=form, prog="dot")
+    return drawn
+
+
+def _readable_depth(tree: Tree) -> int:
+    below = np.cumsum(tree.splits.nodes["n_children"]) + 1
+    depth, size = 1, below[0]
+    while size < below[size - 1] <= _READABLE:
+        depth, size = depth + 1, below[size - 1]
+    return depth
+
+
+class _Painter:
+    def __init__(self, tree: Tree) -> None:
+        self._tree, self._answers = tree, answer_texts(tree)
+        self._counts = tree.by_node(tree.counts * (tree.rows > 0)[:, None])
+        self._rows, self._leaves = (
+            tree.by_node(own).astype(np.int64) for own in (tree.rows, np.ones(tree.size))
+        )
+        commonest = np.sort(np.argsort(-self._counts[0], kind="stable")[: len(_COLOURS)]).tolist()
+        self._colours = dict(zip(commonest, _COLOURS, strict=False))
+
+    def node(self, node: int, last_level: bool) -> str:
+        tree, leaf = self._tree, self._tree.leaf_numbers[node]
+        style, foot = (
+            'COLOR="#999999" BGCOLOR="#F4F4F4" STYLE="ROUNDED"',
+            counted(self._rows[node], "row"),
+        )
+        if leaf >= 0:
+            colour = self._colours.get(tree.labels[leaf], _GREY)
+            title, style = self._answers[leaf], f'COLOR="{colour}" BGCOLOR="white" BORDER="2"'
+        elif last_level:
+            title = f"... {counted(self._leaves[node], 'leaf', 'leaves')}"
+        else:
+            title = f"{printable(tree.split(node).attribute.name)}?"
+        cells = [f"<B>{_lines(title)}</B>", foot, *self._shares(self._counts[node])]
+        rows = "".join(f"<TR><TD>{cell}</TD></TR>" for cell in cells)
+        return f'  n{node} [label=<<TABLE {style} CELLBORDER="0" CELLSPACING="1">{rows}</TABLE>>];'
+
+    def _shares(self, counts: Array) -> Iterator[str]:
+        """A bar of the classes' shares, and the largest of them in words."""
+        if not counts.any():
+            return
+        shares, bare = counts / counts.sum(), '<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="0">'
+        parts = [(colour, shares[k]) for k, colour in self._colours.items()]
+        parts.append((_GREY, 1 - sum(share for _, share in parts)))
+        widths = [(colour, round(share * _BAR_WIDTH)) for colour, share in parts]
+        bar = "".join(_patch(colour, width) for colour, width in widths if width)
+        yield f"{bare}<TR>{bar}</TR></TABLE>"
+        largest = [
+            k for k in np.argsort(-shares, kind="stable")[:_CLASSES_NAMED].tolist() if shares[k]
+        ]
+        classes = self._tree.target.categories
+        names = "".join(
+            f"<TR>{_patch(self._colours.get(k, _GREY), 8)}"
+            f'<TD ALIGN="LEFT" BALIGN="LEFT"> {_lines(value_text(classes[k]))}</TD>'
+            f'<TD ALIGN="RIGHT">  {percent(shares[k])}</TD></TR>'
+            for k in sorted(largest)
+        )
+        yield f"{bare}{names}</TABLE>"
+
+
+def _patch(colour: str, width: int) -> str:
+    return f'<TD BGCOLOR="{colour}" WIDTH="{width}" HEIGHT="8" FIXEDSIZE="TRUE"></TD>'
+
+
+def _branch(condition: Condition) -> str:
+    """A branch's test, without the name of the column above it."""
+    nameless = replace(condition, attribute=replace(condition.attribute, name="x"))
+    text = condition_text(nameless).removeprefix("x ").removeprefix("= ")
+    return text.replace(" < x <= ", " to ") if condition.attribute.ordered else text
+
+
+def _lines(text: str) -> str:
+    """Text, wrapped by its width on the page, and escaped."""
+    lines: list[str] = []
+    for word in (part for whole in text.split(" ") for part in chop_cells(whole, _WRAP)):
+        if lines and cell_len(f"{lines[-1]} {word}") <= _WRAP:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    shown = lines if len(lines) <= _MOST_LINES else [*lines[: _MOST_LINES - 1], "..."]
+    return "<BR/>".join(_escaped(html.escape(line)) for line in shown) or " "
+
+
+def _escaped(markup: str) -> str:
+    """Graphviz also reads backslashes in a label, and fails on a lone bracket."""
+    return markup.replace("\\", "\\\\").replace("]", "&#93;")

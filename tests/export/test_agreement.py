@@ -1,0 +1,236 @@
+"""Every form of a model gives the same answer on every row."""
+
+import csv
+import math
+from datetime import date, datetime, timedelta
+from functools import partial
+
+import numpy as np
+import polars as pl
+import pytest
+import sqlglot
+
+from inducta import InputError, learn_rules, learn_tree, load
+from inducta.export import cases
+from inducta.export.dialects import dialect_named
+from tests.support import databases
+from tests.support.outside import TENNIS
+from tests.support.tables import chain, random_table
+
+NAMES = [
+    'a"b',
+    "it's",
+    "<script>",
+    "back\\",
+    "new\nline",
+    "=1+1",
+    "汉字",
+    "select",
+    "{0}`]",
+    "%s",
+    "Row",
+]
+WORDS = [*NAMES, "a", "A", "NA", "None", "007", "7", "'; DROP TABLE t; --", "a, b", "\\N"]
+LEARNERS = {
+    "auto": learn_tree,
+    "id3": partial(learn_tree, algorithm="id3", discretise="frequency"),
+    "cls": partial(learn_tree, algorithm="cls", discretise="width", max_depth=3),
+    "c45": partial(learn_tree, algorithm="c45", prune="none"),
+    "cart": partial(learn_tree, algorithm="cart", prune="none", balance=True),
+    "rules": learn_rules,
+    "post-prune": partial(learn_rules, algorithm="post-prune"),
+    "paths": lambda *table, **options: learn_tree(*table, algorithm="c45", **options).to_rules(),
+}
+
+
+def hostile_tables(seed):
+    """Rows to learn from, and rows with blanks and values that those did not have."""
+    random = np.random.default_rng(seed)
+    floats = (random.normal(size=8) * 10.0 ** random.integers(-20, 20, 8)).tolist()
+    pools = [
+        (
+            pl.Float64,
+            [0.1, 0.1 + 1e-12, 0.3, 0.1 + 0.2, 16777216.0, 16777217.0, -math.inf, math.inf],
+        ),
+        (pl.Float64, floats),
+        (pl.Float32, [0.1, 0.2, 0.3, 1.1, 2.5, 7.0]),
+        (pl.Int64, [2**60, 2**60 + 1, 2**60 + 2, -(2**60), 0, 5]),
+        (pl.Int64, [1, 2, 3, 5, 8, 9]),
+        (pl.String, random.choice(WORDS, 7, replace=False).tolist()),
+        (pl.String, ["a", "b", " a", "b ", "c", "a\n"][:: 1 if seed % 2 else -1]),
+        (pl.String, ["x", "y", "z", " x ", "X"]),
+        (pl.Boolean, [True, False, True, False]),
+        (pl.Date, [date(1960, 1, 1) + timedelta(days=day**5) for day in range(8)]),
+        (
+            pl.Datetime,
+            [datetime(2020, 1, 1) + timedelta(microseconds=9**k) for k in range(0, 16, 2)],
+        ),
+    ]
+    names = random.permutation(NAMES).tolist()
+    taught, new, signal = {}, {}, 0
+    for at in sorted({4, *random.choice(len(pools), 3).tolist()}):
+        (dtype, values), name = pools[at], names[at]
+        blanks = [None] + [math.nan] * dtype.is_float() + ["", "?"] * (dtype == pl.String)
+        known = values[: -2 * (seed % 3 > 0) or None] + blanks * int(random.integers(2))
+        picks = random.integers(len(known), size=150)
+        signal = signal + random.normal(size=len(known))[picks]
+        taught[name] = pl.Series([known[pick] for pick in picks], dtype=dtype)
+        every = values + blanks
+        new[name] = pl.Series(
+            [every[pick] for pick in random.integers(len(every), size=200)], dtype=dtype
+        )
+    classes = [WORDS[seed % 17 :][:3], [1, 2, 30], [0.5, 1.0, -2.0], [True, False]][seed % 4]
+    labels = [classes[int(own) % len(classes)] for own in signal + random.normal(size=150) / 3]
+    options = {"categorical": [names[4]] * (seed % 2), "use": list(taught)}
+    return pl.DataFrame(taught).with_columns(y=pl.Series(labels)), pl.DataFrame(new), options
+
+
+def at_thresholds(model, frame):
+    """More rows, whose values lie exactly at the model's thresholds."""
+    parts = [frame]
+    for condition in {
+        own for rule in model.model.conjunctions for own in rule if own.high is not None
+    }:
+        name, value = condition.attribute.name, condition.attribute.value(condition.high)
+        parts.append(frame[:4].with_columns(pl.Series(name, [value] * 4).cast(frame[name].dtype)))
+    return pl.concat(parts)
+
+
+def compiled_python(model, *arguments, **options):
+    scope = {}
+    exec(model.to_python(*arguments, **options), scope)
+    return scope["predict"]
+
+
+@pytest.fixture(scope="module")
+def postgres():
+    with databases.postgres_server() as connection:
+        yield partial(databases.in_postgres, connection)
+
+
+@pytest.fixture(params=["sqlite", "duckdb", "postgres"])
+def database(request):
+    runners = {"sqlite": databases.in_sqlite, "duckdb": databases.in_duckdb}
+    return request.param, runners.get(request.param) or request.getfixturevalue("postgres")
+
+
+@pytest.fixture(
+    scope="module", params=[(name, seed) for name in LEARNERS for seed in range(12)], ids=str
+)
+def case(request):
+    """A model, rows, and each row's label, probability of the first class, and reason."""
+    name, seed = request.param
+    taught, new, options = hostile_tables(seed + 12 * list(LEARNERS).index(name))
+    model = LEARNERS[name](taught, "y", **options)
+    rows = at_thresholds(model, pl.concat([taught.drop("y"), new]))
+    answers = (
+        model.predict(rows).tolist(),
+        model.predict_proba(rows)[:, 0],
+        model.explain(rows)["reason"],
+    )
+    return model, rows, list(zip(*answers, strict=True))
+
+
+def test_explain_the_reloaded_model_and_python_agree(case, tmp_path):
+    model, rows, expected = case
+    model.save(tmp_path / "model.json")
+    loaded = load(tmp_path / "model.json")
+    explained = loaded.explain(rows.select(pl.nth(range(rows.width)[::-1]), extra=1))
+    assert explained.select("prediction", "reason").rows() == [own[::2] for own in expected]
+    assert (str(loaded), loaded.to_sql("duckdb")) == (str(model), model.to_sql("duckdb"))
+    assert (model.classes[model.predict_proba(rows).argmax(axis=1)] == model.predict(rows)).all()
+
+    first = {"positive": model.classes.tolist()[0]}
+    forms = (
+        compiled_python(model),
+        compiled_python(model, "probability", **first),
+        compiled_python(model, "reason"),
+    )
+    assert [tuple(form(row) for form in forms) for row in rows.to_dicts()] == expected
+
+
+def test_sql_agrees(case, database):
+    (model, rows, expected), (dialect, run) = case, database
+    share = model.to_sql(dialect, "probability", positive=model.classes.tolist()[0])
+    found = run(rows, [model.to_sql(dialect), share, model.to_sql(dialect, output="reason")])
+    assert [(label, float(share), reason) for label, share, reason in found] == expected
+
+
+def test_the_other_dialects_parse_and_keep_the_names(case):
+    model = case[0]
+    for dialect in ("mysql", "bigquery", "snowflake", "SQL Server"):
+        parsed = sqlglot.parse_one(f"SELECT {model.to_sql(dialect)}", dialect_named(dialect).name)
+        assert {column.name for column in parsed.find_all(sqlglot.exp.Column)} == set(model.columns)
+
+
+@pytest.mark.parametrize("deepest", [2, 8])
+def test_deep_and_long_trees(compiled, database, monkeypatch, deepest):
+    monkeypatch.setattr(cases, "_DEEPEST", deepest)
+    dialect, run = database
+    for table in (chain(3000), random_table(0, rows=3000)):
+        tree = learn_tree(table, "y", algorithm="cart", prune="none")
+        assert max(depth for _, depth, _ in tree.model.walk()) > 20
+        rows, predict = table.gather_every(10), compiled_python(tree)
+        expected = tree.predict(rows).tolist()
+        assert [label for (label,) in run(rows, [tree.to_sql(dialect)])] == expected
+        assert [predict(row) for row in rows.to_dicts()] == expected
+        assert tree.to_rules().predict(rows).tolist() == expected
+        assert len(tree.to_sql(dialect)) < 500 * tree.n_leaves
+
+
+def test_every_float_is_read_exactly(database):
+    dialect, run = database
+    random = np.random.default_rng(0)
+    values = random.normal(size=300) * 10.0 ** random.integers(-300, 300, 300)
+    values = [*values.tolist(), *random.random(300).round(9).tolist(), *random.random(300).tolist()]
+    (found,) = run(pl.DataFrame({"x": [1]}), list(map(dialect_named(dialect).result, values)))
+    assert list(map(float, found)) == values
+
+
+def test_the_training_files_word_for_blank_is_blank_everywhere(write, database):
+    dialect, run = database
+    file = write("n,kind,y\n" + "1,a,p\n" * 9 + "1,b,q\n" * 3 + "1,NA,q\n" * 3 + "NA,a,p\n")
+    tree, rows = learn_tree(file), pl.DataFrame({"kind": ["NA", "None"]})
+    assert tree.predict(rows).tolist() == ["q", "p"]
+    assert run(rows, [tree.to_sql(dialect)]) == [("q",), ("p",)]
+    assert [compiled_python(tree)(row) for row in rows.to_dicts()] == ["q", "p"]
+
+
+def test_python_takes_rows_of_text_and_rows_from_pandas(tmp_path):
+    table = random_table(3, rows=400).with_columns(day=pl.date(2020, 1, pl.int_range(400) % 28 + 1))
+    tree = learn_tree(table, "y", algorithm="cart", prune="none")
+    table.write_csv(tmp_path / "rows.csv")
+    with (tmp_path / "rows.csv").open() as file:
+        for rows in (csv.DictReader(file), table.to_pandas().to_dict("records")):
+            assert list(map(compiled_python(tree), rows)) == tree.predict(table).tolist()
+
+
+def test_a_cut_off_holds_in_every_form(database):
+    dialect, run = database
+    table = random_table(1, rows=500, classes=3)
+    tree, cut_off = learn_tree(table, "y", max_depth=3), {"positive": "c1", "threshold": 0.2}
+    expected = tree.predict(table, **cut_off)
+    assert ((expected == "c1") == (tree.predict_proba(table)[:, 1] >= 0.2)).all()
+    assert (expected != tree.predict(table)).any()
+    assert tree.explain(table, **cut_off)["prediction"].to_list() == expected.tolist()
+    assert [
+        label for (label,) in run(table, [tree.to_sql(dialect, **cut_off)])
+    ] == expected.tolist()
+
+
+def test_sqlite_refuses_a_missing_column():
+    sql = learn_tree(TENNIS, algorithm="id3").to_sql("sqlite")
+    with pytest.raises(Exception, match="no such column"):
+        databases.in_sqlite(pl.DataFrame({"x": [1]}), [sql])
+
+
+def test_bad_requests():
+    tree = learn_tree(random_table(1, rows=200, classes=3), "y")
+    for request, message in [
+        (lambda: tree.to_sql("duck"), "Did you mean 'duckdb'"),
+        (lambda: tree.to_sql("duckdb", "probability"), "--positive"),
+        (lambda: tree.to_python(positive="c11"), "Did you mean 'c1'"),
+        (lambda: tree.to_python(positive="c1", threshold=30), "from 0 to 1"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            request()
