@@ -3,11 +3,17 @@
 import sys
 
 from benchmarks.baskets import mining, script
+from benchmarks.quality import defaults, depth, regression
 from benchmarks.trees import footprint, readable, speed
 
 BENCHMARKS = {
     "trees": speed.run,
     "tree-memory": footprint.run_memory,
+    "regression-speed": speed.run_regression,
+    "defaults": defaults.run,
+    "default-speed": defaults.run_speed,
+    "depth": depth.run,
+    "regression": regression.run,
     "readable": readable.run,
     "mining": mining.run,
     "apriori": mining.run_apriori,

@@ -34,7 +34,7 @@ def measure(tool: str, shape: Shape, depth: int | None) -> tuple[float, float]:
     return fitting, best_time(lambda: predict(model), 0.3)[0]
 
 
-def run() -> None:
+def run(cases: list[tuple[Shape, int | None]] = CASES) -> None:
     """Time every tool on every case, and sum up the ratios."""
     columns = [f"{tool} {job}" for job in ("fit", "predict") for tool in TOOLS]
     header("Trees, in milliseconds", ["Table", "Depth", *columns])
@@ -42,7 +42,7 @@ def run() -> None:
     with ExitStack() as stack:
         warm_up = Shape("mixed", "many", 26, 50_000), 3
         processes = {tool: stack.enter_context(Process(measure, tool, *warm_up)) for tool in TOOLS}
-        for shape, depth in CASES:
+        for shape, depth in cases:
             times = {}
             for tool, process in processes.items():
                 process.run(make, shape)
@@ -54,6 +54,12 @@ def run() -> None:
                 ratios.setdefault(name, []).append(ratio)
 
     summary(ratios)
+
+
+def run_regression() -> None:
+    """The same for a numeric target."""
+    kinds = product(("numeric", "categorical", "mixed"), ("few", "many"), (10_000, 100_000))
+    run([(Shape(kind, values, 0, n), depth) for kind, values, n in kinds for depth in (8, None)])
 
 
 def _ratios(times: dict[str, tuple[float, float] | None]) -> dict[str, float]:

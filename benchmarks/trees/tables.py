@@ -14,7 +14,7 @@ class Shape:
 
     kind: str  # numeric, categorical or mixed
     values: str  # few or many distinct values in a column
-    classes: int
+    classes: int  # or 0, for a numeric target
     rows: int
 
     def __str__(self) -> str:
@@ -46,6 +46,8 @@ def make_table(shape: Shape, seed: int = 0) -> pd.DataFrame:
 
     useful = [effects[position] for position in random.permutation(COLUMNS)[: COLUMNS // 2]]
     signal = sum(effect * 0.7**place for place, effect in enumerate(useful)) + useful[1] * useful[2]
+    if not shape.classes:
+        return pd.DataFrame(columns | {"y": signal + random.normal(size=shape.rows) / 3})
     edges = np.quantile(signal, np.arange(1, shape.classes) / shape.classes)
     labels = edges.searchsorted(signal)
     noisy = random.random(shape.rows) < 0.05

@@ -1,4 +1,4 @@
-"""Each tool, set to grow one unpruned entropy tree on all the rows and all the columns.
+"""Each tool, set to grow one unpruned tree, by entropy or squared error, on all rows and columns.
 
 A tool is a function from a pandas frame to two others: one that fits, and one that predicts. What
 it does before it returns them is not timed.
@@ -17,7 +17,8 @@ def inducta_tree(frame: pd.DataFrame, depth: int | None, threads: int) -> Calls:
     """CART's two-way splits, with subsets of categories."""
     import inducta
 
-    options = {"algorithm": "cart", "criterion": "entropy", "prune": "none"}
+    options = {"algorithm": "cart", "prune": "none"}
+    options |= {"task": "regression"} if _numeric(frame) else {"criterion": "entropy"}
     return (
         lambda: inducta.learn_tree(frame, "y", max_depth=depth, threads=threads, **options),
         lambda tree: tree.predict(frame, threads=threads),
@@ -26,10 +27,13 @@ def inducta_tree(frame: pd.DataFrame, depth: int | None, threads: int) -> Calls:
 
 def sklearn_tree(frame: pd.DataFrame, depth: int | None, threads: int) -> Calls:
     """One thread, which is all that it can use. Categories are given as their codes, for free."""
-    from sklearn.tree import DecisionTreeClassifier
+    from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
     inputs = frame.drop(columns="y").apply(lambda c: c.cat.codes if c.dtype == "category" else c)
-    learner = DecisionTreeClassifier(criterion="entropy", max_depth=depth, random_state=0)
+    learner = (
+        DecisionTreeRegressor() if _numeric(frame) else DecisionTreeClassifier(criterion="entropy")
+    )
+    learner.set_params(max_depth=depth, random_state=0)
     return lambda: learner.fit(inputs, frame["y"]), lambda tree: tree.predict(inputs)
 
 
@@ -40,6 +44,7 @@ def ydf_tree(frame: pd.DataFrame, depth: int | None, threads: int) -> Calls:
     ydf.verbose(0)
     learner = ydf.CartLearner(
         label="y",
+        task=ydf.Task.REGRESSION if _numeric(frame) else ydf.Task.CLASSIFICATION,
         max_depth=-1 if depth is None else depth + 1,
         min_examples=1,
         min_vocab_frequency=1,
@@ -72,6 +77,10 @@ def lightgbm_tree(frame: pd.DataFrame, depth: int | None, threads: int) -> Calls
         lambda: lightgbm.train(options, lightgbm.Dataset(inputs, labels), num_boost_round=1),
         lambda tree: tree.predict(inputs, num_threads=threads),
     )
+
+
+def _numeric(frame: pd.DataFrame) -> bool:
+    return frame["y"].dtype == float
 
 
 TOOLS = {

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 try:
-    from sklearn.base import BaseEstimator, ClassifierMixin
+    from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
     from sklearn.utils import check_array, check_consistent_length, column_or_1d
     from sklearn.utils.multiclass import check_classification_targets
     from sklearn.utils.validation import check_is_fitted, validate_data
@@ -23,15 +23,15 @@ from inducta.api.trees import learn_tree
 from inducta.core.arrays import Array
 from inducta.core.errors import InputError
 from inducta.data.dataset import Column
-from inducta.data.roles import every_column
+from inducta.data.roles import every_column, target_column
 from inducta.data.schema import Attribute, Kind
 from inducta.data.source import Source
-from inducta.learn.rules.build import Algorithm as RuleAlgorithm
+from inducta.learn.rules.settings import Algorithm as RuleAlgorithm
 from inducta.learn.tree.settings import Algorithm, Criterion, Discretisation, Pruning
 from inducta.read.frames import from_array, from_frame
 
 
-class _Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class _Estimator(BaseEstimator):  # type: ignore[misc]
     """A learner behind scikit-learn's interface. Its parameters are the learner's options."""
 
     _learn: ClassVar[Callable[..., ReadableModel]]
@@ -51,11 +51,8 @@ class _Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         labels = check_array(
             column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y"
         )
-        check_classification_targets(labels)
         check_consistent_length(range(source.n_rows), labels)
-        self.classes_, codes = np.unique(labels, return_inverse=True)
-        name = str(getattr(y, "name", None) or "class")
-        target = Column(Attribute(name, Kind.CATEGORY, tuple(self.classes_.tolist())), codes)
+        target = self._target(labels, str(getattr(y, "name", None) or "target"))
 
         weights = None
         if sample_weight is not None:
@@ -67,17 +64,6 @@ class _Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         data = every_column(source, target, categorical, weights, weight_kind, options["threads"])
         self.model_ = type(self)._learn(data, **options)
         return self
-
-    def predict(self, X: Any) -> Array:
-        """Each row's class."""
-        outcomes = self.apply(X)
-        labels: Array = self.classes_.take(self.model_.model.labels.take(outcomes))
-        return labels
-
-    def predict_proba(self, X: Any) -> Array:
-        """Each class's probability, in the order of `classes_`."""
-        outcomes = self.apply(X)
-        return self.model_.model.probabilities.take(outcomes, axis=0)
 
     def apply(self, X: Any) -> Array:
         """The number of the leaf or the rule in which each row ends."""
@@ -109,6 +95,34 @@ class _Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return Source(columns, len(array), "X")
 
 
+class _Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
+    def predict(self, X: Any) -> Array:
+        """Each row's class."""
+        outcomes = self.apply(X)
+        labels: Array = self.classes_.take(self.model_.model.labels.take(outcomes))
+        return labels
+
+    def predict_proba(self, X: Any) -> Array:
+        """Each class's probability, in the order of `classes_`."""
+        outcomes = self.apply(X)
+        return self.model_.model.probabilities.take(outcomes, axis=0)
+
+    def _target(self, labels: Array, name: str) -> Column:
+        check_classification_targets(labels)
+        self.classes_, codes = np.unique(labels, return_inverse=True)
+        return Column(Attribute(name, Kind.CATEGORY, tuple(self.classes_.tolist())), codes)
+
+
+class _Regressor(RegressorMixin, _Estimator):  # type: ignore[misc]
+    def predict(self, X: Any) -> Array:
+        """Each row's number."""
+        outcomes = self.apply(X)
+        return self.model_.answers().take(outcomes)
+
+    def _target(self, labels: Array, name: str) -> Column:
+        return target_column(from_array(name, labels.astype(np.float64)), name, "regression")
+
+
 class TreeClassifier(_Classifier):
     """A decision tree that takes categories and blanks as they are, and sets no column aside.
 
@@ -137,6 +151,28 @@ class TreeClassifier(_Classifier):
         order: Sequence[str] = (),
         split: Sequence[str | Sequence[Any]] = (),
         balance: bool = False,
+        categorical: Sequence[str] = (),
+        weight_kind: str = "auto",
+        seed: int = 0,
+        threads: int | None = None,
+    ) -> None:
+        self._keep(locals())
+
+
+class TreeRegressor(_Regressor):
+    """A regression tree. The parameters are those of `inducta.learn_tree` that suit a quantity."""
+
+    _learn = learn_tree
+
+    def __init__(
+        self,
+        algorithm: Algorithm = "auto",
+        *,
+        max_depth: int | None = None,
+        max_leaves: int | None = None,
+        min_leaf: int | None = None,
+        prune: Pruning | None = None,
+        alpha: float | None = None,
         categorical: Sequence[str] = (),
         weight_kind: str = "auto",
         seed: int = 0,

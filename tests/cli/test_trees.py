@@ -39,6 +39,17 @@ def test_results_and_notices_go_to_their_own_streams(cli):
     assert "last column, 'PlayTennis'" in err
 
 
+def test_the_output_shows_accuracy_against_size_and_stability(cli, data):
+    record = json.loads(cli("tree", data / "tables/vote.arff", "--json").out)
+    assert [own["size"] for own in record["by_size"]][:4] == [1, 2, 3, 4]
+    assert record["by_size"][0]["accuracy"] == pytest.approx(record["baseline"])
+    assert record["stability"][0] == {
+        "column": "physician-fee-freeze",
+        "place": "first",
+        "folds": 5,
+    }
+
+
 def test_a_large_table_is_scored_on_a_hold_out(cli, tmp_path):
     random_table(0, rows=100_000).write_parquet(tmp_path / "t.parquet")
     result = json.loads(cli("tree", tmp_path / "t.parquet", "--max-depth", 2, "--json").out)

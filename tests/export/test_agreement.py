@@ -156,6 +156,20 @@ def test_sql_agrees(case, database):
     assert [(label, float(share), reason) for label, share, reason in found] == expected
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_regression_agrees(database, tmp_path, seed):
+    (dialect, run), (taught, new, options) = database, hostile_tables(seed)
+    noise = np.random.default_rng(seed).normal(size=len(taught)) / 9
+    tree = learn_tree(taught.with_columns(pl.col("y").rank("dense") + noise), "y", **options)
+    tree.to_rules().save(tmp_path / "rules.json")
+    tree.save(tmp_path / "tree.json")
+    expected = tree.predict(new).tolist()
+    for model in (tree, load(tmp_path / "tree.json"), load(tmp_path / "rules.json")):
+        assert model.explain(new)["prediction"].to_list() == expected
+        assert [float(own) for (own,) in run(new, [model.to_sql(dialect)])] == expected
+        assert list(map(compiled_python(model), new.to_dicts())) == expected
+
+
 def test_the_other_dialects_parse_and_keep_the_names(case):
     model = case[0]
     for dialect in ("mysql", "bigquery", "snowflake", "SQL Server"):
@@ -208,7 +222,10 @@ def test_python_takes_rows_of_text_and_rows_from_pandas(tmp_path):
 def test_a_cut_off_holds_in_every_form(database):
     dialect, run = database
     table = random_table(1, rows=500, classes=3)
-    tree, cut_off = learn_tree(table, "y", max_depth=3), {"positive": "c1", "threshold": 0.2}
+    tree, cut_off = (
+        learn_tree(table, "y", algorithm="c45", max_depth=3),
+        {"positive": "c1", "threshold": 0.2},
+    )
     expected = tree.predict(table, **cut_off)
     assert ((expected == "c1") == (tree.predict_proba(table)[:, 1] >= 0.2)).all()
     assert (expected != tree.predict(table)).any()

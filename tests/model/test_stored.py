@@ -11,7 +11,9 @@ from tests.support.tables import random_table
 
 @pytest.fixture
 def file(tmp_path):
-    learn_tree(random_table(1, rows=200), "y", max_depth=3).save(tmp_path / "model.json")
+    learn_tree(random_table(1, rows=200), "y", algorithm="c45", max_depth=3).save(
+        tmp_path / "model.json"
+    )
     return tmp_path / "model.json"
 
 

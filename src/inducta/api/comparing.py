@@ -15,6 +15,7 @@ from inducta.api.trees import learn_tree
 from inducta.core.errors import LimitError, check_choice
 from inducta.core.events import notice, progress
 from inducta.scoring.folds import FOLDS, each_fold
+from inducta.scoring.scores import pooled
 
 LEARNERS: dict[str, Callable[..., ReadableModel]] = {
     "tree": learn_tree,
@@ -22,8 +23,9 @@ LEARNERS: dict[str, Callable[..., ReadableModel]] = {
     "c45": partial(learn_tree, algorithm="c45"),
     "cart": partial(learn_tree, algorithm="cart"),
     "rules": learn_rules,
-    "baseline": partial(learn_tree, algorithm="c45", max_depth=0),
+    "baseline": partial(learn_tree, prune="none", max_depth=0),
 }
+_REGRESSORS = ("tree", "cart", "baseline")
 
 
 def compare(
@@ -38,17 +40,19 @@ def compare(
 ) -> pl.DataFrame:
     """Cross-validate the learners on the same folds. Other keywords are as in `learn_tree`.
 
-    Each `learner` has its `accuracy`, the `spread` of that between folds as a standard deviation,
-    its mean `size` in leaves or rules, and the median `seconds` of a fit. The best comes first.
+    Each `learner` has its `accuracy`, or `r2` in regression; the `spread` of that between folds,
+    as a standard deviation; its mean `size` in leaves or rules; and the median `seconds` of a fit.
+    The best comes first.
 
     Args:
         learners: Which of tree, id3, c45, cart, rules and baseline to try. By default, all.
         folds: The number of folds, 5 by default.
     """
-    chosen = dict.fromkeys(names(learners) or LEARNERS)
-    for name in chosen:
+    for name in names(learners):
         check_choice("A learner", name, list(LEARNERS))
     data, rows = training_rows(table, target, threads=threads, **reading), []
+    chosen = dict.fromkeys(names(learners) or (_REGRESSORS if data.regression else LEARNERS))
+    figure = "r2" if data.regression else "accuracy"
     with progress("Comparing", len(chosen)) as done:
         for name in chosen:
             try:
@@ -58,19 +62,17 @@ def compare(
             except LimitError as error:
                 notice(f"Left out {name}. {error}")
                 continue
-            shares = [trial.scores.accuracy for trial in trials]
-            accuracy = np.average(
-                shares, weights=[trial.scores.confusion.sum() for trial in trials]
-            )
+            whole = getattr(pooled([trial.scores for trial in trials], ""), figure)
+            spread = np.std([getattr(trial.scores, figure) for trial in trials], ddof=1)
             size, seconds = (
-                np.mean([own.size for own in trials]),
+                np.mean([own.model.size for own in trials]),
                 np.median([own.seconds for own in trials]),
             )
-            rows.append((name, accuracy, np.std(shares, ddof=1), size, seconds))
+            rows.append((name, whole, spread, size, seconds))
             done(1)
     schema = {"learner": pl.String} | dict.fromkeys(
-        ("accuracy", "spread", "size", "seconds"), pl.Float64
+        (figure, "spread", "size", "seconds"), pl.Float64
     )
     return pl.DataFrame(rows, schema, orient="row").sort(
-        "accuracy", descending=True, maintain_order=True
+        figure, descending=True, maintain_order=True
     )

@@ -1,7 +1,7 @@
 """What a tree and a list of rules can both do."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, get_args
 
@@ -30,17 +30,24 @@ class ReadableModel(Saveable):
     model: Decider
     # The working, if it was asked for.
     steps: Steps | None = None
+    # Models of at most so many leaves or rules, if they were asked for.
+    other_sizes: Mapping[int, "ReadableModel"] = field(default_factory=dict)
 
     @property
     def target(self) -> str:
         """The name of the column that the model predicts."""
         return self.model.target.name
 
+    @property
+    def task(self) -> str:
+        """Either "classification" or "regression"."""
+        return "regression" if self.model.regression else "classification"
+
     @cached_property
     def classes(self) -> Array:
-        """The classes, in the order of the columns of `predict_proba`."""
+        """The classes, in the order of the columns of `predict_proba`. Regression has none."""
         values = self.model.target.categories
-        return frozen(np.array(values, object if isinstance(values[0], str) else None))
+        return frozen(np.array(values, object if self.model.target.holds_text else None))
 
     @cached_property
     def columns(self) -> tuple[str, ...]:
@@ -58,24 +65,26 @@ class ReadableModel(Saveable):
     def predict(
         self, table: Table, *, positive: Any = None, threshold: float | None = None, **reading: Any
     ) -> Array:
-        """Each row's class. Columns are found by name, and read with the training types.
+        """Each row's class, or number. Columns are found by name, and read with the training types.
 
         With a `threshold`, a row gets the class `positive` if its probability is at least that.
         The other keywords, here and below, are a file's `encoding` and the most `threads`.
         """
-        return self.classes.take(self.labels(positive, threshold)).take(
-            self.outcomes(table, **reading)
-        )
+        return self.answers(positive, threshold).take(self.outcomes(table, **reading))
 
     def predict_proba(self, table: Table, **reading: Any) -> Array:
         """Each class's share of the training rows in each row's leaf or rule."""
+        self.check_classes("probabilities")
         return self.model.probabilities.take(self.outcomes(table, **reading), axis=0)
 
     def explain(
         self, table: Table, *, positive: Any = None, threshold: float | None = None, **reading: Any
     ) -> pl.DataFrame:
-        """Each row's `prediction` and `reason`, and its rule's `rows` and `share_right`."""
-        answers = pl.Series(self.model.target.categories).gather(self.labels(positive, threshold))
+        """Each row's `prediction` and `reason`, and its rule's `rows` and `share_right`.
+
+        In regression, the last is the `spread` of the rule's rows, as a standard deviation.
+        """
+        answers = pl.Series(self.answers(positive, threshold).tolist())
         outcomes = self._explanations.select(answers.alias("prediction"), pl.all())
         return outcomes[pl.Series(self.outcomes(table, **reading).astype(np.uint32))]
 
@@ -87,14 +96,23 @@ class ReadableModel(Saveable):
         used = {at: self.model.attributes[at] for at in self.model.used_columns}
         return self.model.outcomes(match_columns(source, used, threads), source.n_rows, threads)
 
-    def labels(self, positive: Any = None, threshold: float | None = None) -> Array:
-        """Each leaf's or rule's class, as a position in `classes`."""
+    def answers(self, positive: Any = None, threshold: float | None = None) -> Array:
+        """What each leaf or rule predicts."""
         if positive is None and threshold is None:
-            return self.model.labels
+            return (
+                self.model.means if self.model.regression else self.classes.take(self.model.labels)
+            )
+        self.check_classes("positive class or threshold")
         check_range("threshold", threshold, 0, 1)
-        return self.model.labels_at(
-            self._class_of(positive), 0.5 if threshold is None else threshold
-        )
+        cut_off = 0.5 if threshold is None else threshold
+        return self.classes.take(self.model.labels_at(self._class_of(positive), cut_off))
+
+    def check_classes(self, wanted: str) -> None:
+        """Refuse a request that makes no sense in regression."""
+        if self.model.regression:
+            raise InputError(
+                f"The model predicts a quantity, {self.target!r}, so it has no {wanted}."
+            )
 
     def to_logic(self) -> str:
         """Each class as a disjunction of conjunctions; or if rules overlap, if and else if."""
@@ -130,17 +148,22 @@ class ReadableModel(Saveable):
 
     @cached_property
     def _explanations(self) -> pl.DataFrame:
-        shares = pl.Series(self.model.shares_right, nan_to_null=True)
+        model = self.model
+        name, fit = (
+            ("spread", model.spreads) if model.regression else ("share_right", model.shares_right)
+        )
         return pl.DataFrame(
-            {"reason": reasons(self.model), "rows": self.model.rows, "share_right": shares}
+            {"reason": reasons(model), "rows": model.rows, name: fit}, nan_to_null=True
         )
 
     def _answers(self, output: Output, positive: Any, threshold: float | None) -> Sequence[Value]:
         check_choice("output", output, get_args(Output))
         if output == "label":
-            return [self.model.target.categories[at] for at in self.labels(positive, threshold)]
+            answers: list[Value] = self.answers(positive, threshold).tolist()
+            return answers
         if output == "reason":
             return self._explanations["reason"].to_list()
+        self.check_classes("probabilities")
         code = (
             len(self.classes) - 1
             if positive is None and len(self.classes) <= 2

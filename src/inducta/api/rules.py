@@ -8,9 +8,11 @@ from inducta.api.readable import ReadableModel
 from inducta.api.steps import Steps
 from inducta.api.tables import Names, Table, training_rows, validation_rows
 from inducta.core.errors import counted
+from inducta.data.roles import Task
 from inducta.export.logic import rules_text
 from inducta.export.rule_steps import rule_blocks
-from inducta.learn.rules.build import Algorithm, RuleSettings, build_rules
+from inducta.learn.rules.build import build_rules
+from inducta.learn.rules.settings import Algorithm, RuleSettings
 from inducta.model.rule_steps import RuleStep
 from inducta.model.rules import RuleList
 
@@ -37,6 +39,7 @@ def learn_rules(
     table: Table,
     target: str | None = None,
     *,
+    task: Task = "auto",
     algorithm: Algorithm = "auto",
     max_rules: int | None = None,
     validation: Table | None = None,
@@ -50,19 +53,24 @@ def learn_rules(
     weight_kind: Literal["auto", "counts", "relative"] = "auto",
     encoding: str | None = None,
     steps: bool = False,
+    other_sizes: bool = False,
     seed: int = 0,
     threads: int | None = None,
 ) -> Rules:
     """Learn an ordered list of if-then rules. Options not described here are `learn_tree`'s.
 
     Args:
-        algorithm: The method. `post-prune` grows a tree in full, and prunes each path as a rule.
+        algorithm: `auto` searches for a short, accurate list. `post-prune` grows a tree in full,
+            and prunes each path as a rule.
         max_rules: The most rules, not counting the default.
-        validation: A table to prune on. Without one, a third of the rows is held back.
+        validation: A table to prune on, which selects `post-prune`. Without one, that holds
+            back a third of the rows.
         max_depth: The most conditions in a rule.
-        min_leaf: The fewest rows in a leaf of the tree that the rules come from.
+        min_leaf: The fewest rows that a rule decides; in `post-prune`, that a leaf holds.
     """
-    settings = RuleSettings(algorithm, max_rules, max_depth, min_leaf, balance, seed, threads)
+    settings = RuleSettings(
+        algorithm, max_rules, max_depth, min_leaf, balance, seed, threads, other_sizes
+    )
     data = training_rows(
         table,
         target,
@@ -71,10 +79,12 @@ def learn_rules(
         use=use,
         weight=weight,
         weight_kind=weight_kind,
+        task=task,
         encoding=encoding,
         threads=threads,
     )
     held = None if validation is None else validation_rows(validation, data, encoding)
     records: list[RuleStep] = []
-    model = build_rules(data, settings, held, records if steps else None)
-    return Rules(model, Steps(records, partial(rule_blocks, records)) if steps else None)
+    model, others = build_rules(data, settings, held, records if steps else None)
+    shown = Steps(records, partial(rule_blocks, records)) if steps else None
+    return Rules(model, shown, {size: Rules(own) for size, own in others.items()})

@@ -1,6 +1,7 @@
 """Measuring models and learners."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from inspect import signature
 from typing import Any
 
@@ -8,30 +9,53 @@ from inducta.api.readable import ReadableModel
 from inducta.api.tables import Table, names, training_rows
 from inducta.data.dataset import Dataset
 from inducta.data.matching import match_labelled
+from inducta.data.source import Source
 from inducta.export.blocks import plain_text
 from inducta.export.scores import scores_blocks
 from inducta.learn.tree.by_hand import columns_named
-from inducta.model.evaluation import Scores
+from inducta.model.decider import Decider
+from inducta.model.evaluation import Estimate, Misses, Scores, Size
 from inducta.read.table import open_table
-from inducta.scoring.folds import FOLDS, Learner, cross_validated, estimated
+from inducta.scoring.folds import FOLDS, Learner, cross_validated
 from inducta.scoring.scores import score
 
 
-class Evaluation(Scores):
-    """`accuracy`, `baseline`, `auc`, `recall`, and `confusion` in the order of `classes`."""
+@dataclass(frozen=True, repr=False)
+class Evaluation:
+    """How a model did. `print` shows it.
+
+    For classes: `accuracy`, `baseline`, `auc`, `recall`, and `confusion` in the order of `classes`.
+    For a quantity: `rmse`, `mae`, `r2`, and the RMSE of the mean as `baseline`.
+    """
+
+    scores: Scores | Misses
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(object.__getattribute__(self, "scores"), name)
 
     def __str__(self) -> str:
-        return plain_text(scores_blocks(self))
+        return plain_text(scores_blocks(self.scores))
 
     def __repr__(self) -> str:
-        return f"<Evaluation: accuracy {self.accuracy:.4f} {self.method}>"
+        return f"<Evaluation: {' '.join(str(self).splitlines()[0].split())}>"
 
 
 def evaluate(model: ReadableModel, table: Table, *, encoding: str | None = None) -> Evaluation:
     """Score a model on a table that has its target. Rows are weighted as in training."""
-    own, source = model.model, open_table(table, encoding)
-    data = match_labelled(source, own.attributes, own.used_columns, own.target, own.weight_name)
-    return Evaluation(**vars(score(own, data, f"on {source.name}")))
+    return Evaluation(on_table(model.model, {}, open_table(table, encoding)).scores)
+
+
+def on_table(model: Decider, others: Mapping[int, Decider], source: Source) -> Estimate:
+    """The scores of a model, and of any others whose columns the table has."""
+    others = {
+        size: own
+        for size, own in others.items()
+        if all(own.attributes[at].name in source.columns for at in own.used_columns)
+    }
+    needed = sorted({at for own in (model, *others.values()) for at in own.used_columns})
+    data = match_labelled(source, model.attributes, needed, model.target, model.weight_name)
+    sizes = tuple(Size(size, score(own, data, "")) for size, own in others.items())
+    return Estimate(score(model, data, f"on {source.name}"), sizes, ())
 
 
 def cross_validate(
@@ -55,20 +79,9 @@ def cross_validate(
     data = training_rows(
         table, target, mentioned=mentioned, **{name: options[name] for name in reading}
     )
-    scores = cross_validated(fitter(learner, data, seed, options), data, folds, seed)
-    return Evaluation(**vars(scores))
-
-
-def estimate(
-    learner: Callable[..., ReadableModel],
-    data: Dataset,
-    folds: int | None,
-    seed: int,
-    options: dict[str, Any],
-) -> Evaluation | None:
-    """A learner's scores where there is no test file, in the way that suits the table's size."""
-    scores = estimated(fitter(learner, data, seed, options), data, folds, seed)
-    return Evaluation(**vars(scores)) if scores else None
+    return Evaluation(
+        cross_validated(fitter(learner, data, seed, options), data, folds, seed).scores
+    )
 
 
 def fitter(
@@ -76,4 +89,9 @@ def fitter(
 ) -> Learner:
     """A learner as a function from a fold to a plain model."""
     options = options | {"target": data.target.attribute.name} | ({"seed": seed} if seed else {})
-    return lambda fold: learner(fold, **options).model
+    return lambda fold: plain_models(learner(fold, **options))
+
+
+def plain_models(learned: ReadableModel) -> tuple[Decider, dict[int, Decider]]:
+    """What lies behind a model, and behind those of other sizes."""
+    return learned.model, {size: own.model for size, own in learned.other_sizes.items()}

@@ -37,6 +37,7 @@ def training_rows(
     mentioned: Iterable[str] = (),
     weight: str | None = None,
     weight_kind: str = "auto",
+    task: str = "auto",
     encoding: str | None = None,
     threads: int | None = None,
 ) -> Dataset:
@@ -45,7 +46,7 @@ def training_rows(
         return table
     source = open_table(table, encoding)
     kept = (*names(use), *(name for name in mentioned if name in source.columns))
-    roles = Roles(target, names(ignore), names(categorical), kept, weight, weight_kind)
+    roles = Roles(target, names(ignore), names(categorical), kept, weight, weight_kind, task)
     return prepare(source, roles, threads)
 
 
@@ -57,6 +58,8 @@ def validation_rows(table: Table, data: Dataset, encoding: str | None) -> Datase
     held = match_labelled(
         open_table(table, encoding), data.attributes, every, target, data.weight_name
     )
+    if data.regression:
+        return held
     # A class that training never saw is wrong in every tree, and so says nothing about pruning.
     held = held.take(np.flatnonzero(held.labels < data.n_classes))
     return replace(held, target=Column(target, held.labels))

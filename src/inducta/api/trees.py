@@ -10,6 +10,7 @@ from inducta.api.rules import Rules
 from inducta.api.steps import Steps
 from inducta.api.tables import Names, Table, names, training_rows, validation_rows
 from inducta.core.errors import counted
+from inducta.data.roles import Task
 from inducta.export.pictures import dot_text, picture_bytes
 from inducta.export.steps import working_blocks
 from inducta.export.tree_text import tree_text
@@ -64,6 +65,7 @@ def learn_tree(
     table: Table,
     target: str | None = None,
     *,
+    task: Task = "auto",
     algorithm: Algorithm = "auto",
     criterion: Criterion | None = None,
     max_depth: int | None = None,
@@ -88,6 +90,7 @@ def learn_tree(
     weight_kind: Literal["auto", "counts", "relative"] = "auto",
     encoding: str | None = None,
     steps: bool = False,
+    other_sizes: bool = False,
     seed: int = 0,
     threads: int | None = None,
 ) -> DecisionTree:
@@ -96,15 +99,16 @@ def learn_tree(
     Args:
         table: A polars or pandas frame, an Arrow table, or the path of a file.
         target: The column to predict. By default, the last.
-        algorithm: The method. `auto` gives a pruned tree of two-way splits.
+        task: Whether the target is a class or a quantity. By default, its values decide.
+        algorithm: The method. `auto` searches for a small, accurate tree of two-way splits.
         criterion: How splits are compared.
         max_depth: The most tests on the way to a leaf.
-        max_leaves: The most leaves. The best splits are made first.
+        max_leaves: The most leaves. `auto` searches for the best tree of that size.
         min_leaf: The fewest rows in a leaf. In `c45`, two branches must have this many.
         min_gain: The least fall in entropy or Gini index for which a node is split.
         significance: Split only where a chi-squared test gives a p-value of at most this.
         prune: How the grown tree is cut back.
-        confidence: For pruning by error estimate, 0.25 (0.1 in `auto`). Less prunes more.
+        confidence: For pruning by error estimate, 0.25 by default. Less prunes more.
         alpha: For cost-complexity pruning, the error rate that a leaf must save. By default,
             cross-validation chooses it.
         validation: A table to prune on. With `prune="validation"` alone, a third is held back.
@@ -122,11 +126,27 @@ def learn_tree(
         weight_kind: Whether a weight of 3 counts as three rows, or is only relative to others.
         encoding: A file's encoding, if the guess is wrong.
         steps: Keep the working, in the model's `steps`.
+        other_sizes: Keep smaller and larger parts of the tree that `auto` grew, in `other_sizes`.
         seed: Decides which rows are held back, where some are.
         threads: The most threads to use. By default, one for each core.
     """
+    order, split = names(order), (split,) if isinstance(split, str) else tuple(split)
+    data = training_rows(
+        table,
+        target,
+        ignore=ignore,
+        categorical=categorical,
+        use=use,
+        mentioned=columns_named(split, order, cuts or ()),
+        weight=weight,
+        weight_kind=weight_kind,
+        task=task,
+        encoding=encoding,
+        threads=threads,
+    )
     settings = settle(
         algorithm,
+        data.regression,
         criterion=criterion,
         max_depth=max_depth,
         max_leaves=max_leaves,
@@ -140,27 +160,15 @@ def learn_tree(
         discretise=discretise,
         bins=bins,
         cuts=cuts or None,
-        order=names(order),
-        split=(split,) if isinstance(split, str) else tuple(split),
+        order=order,
+        split=split,
         balance=balance,
         steps=steps,
+        other_sizes=other_sizes,
         seed=seed,
         threads=threads,
     )
-    data = training_rows(
-        table,
-        target,
-        ignore=ignore,
-        categorical=categorical,
-        use=use,
-        mentioned=columns_named(settings.split, settings.order, settings.cuts),
-        weight=weight,
-        weight_kind=weight_kind,
-        encoding=encoding,
-        threads=threads,
-    )
     held = None if validation is None else validation_rows(validation, data, encoding)
-    tree, working = build_tree(data, settings, held)
-    return DecisionTree(
-        tree, Steps(working.steps, partial(working_blocks, working)) if working else None
-    )
+    tree, working, others = build_tree(data, settings, held)
+    shown = Steps(working.steps, partial(working_blocks, working)) if working else None
+    return DecisionTree(tree, shown, {size: DecisionTree(own) for size, own in others.items()})

@@ -31,4 +31,4 @@ def evaluate(
     loaded = load_as(ReadableModel, model)
     scores = scoring.evaluate(loaded, file, encoding=encoding)
     record = {"rows": scores.rows, "target": loaded.target, "size": loaded.model.size}
-    deliver(lambda: str(scores), lambda: record | scores_record(scores), json, output)
+    deliver(lambda: str(scores), lambda: record | scores_record(scores.scores), json, output)

@@ -8,19 +8,24 @@ from typing import Any, Literal
 from cyclopts import Parameter
 
 from inducta.api.readable import ReadableModel
-from inducta.api.scoring import estimate, evaluate
+from inducta.api.scoring import fitter, on_table, plain_models
 from inducta.api.tables import training_rows, validation_rows
 from inducta.api.trees import learn_tree
 from inducta.cli.help import options_of
 from inducta.cli.results import REPORT_FORMATS, check_destinations, deliver
 from inducta.core.errors import InputError, counted
 from inducta.data.dataset import Dataset
+from inducta.data.roles import Task
 from inducta.data.source import Source
+from inducta.export.blocks import plain_text
+from inducta.export.estimates import estimate_blocks, estimate_record
 from inducta.export.files import format_of
 from inducta.export.outcomes import importance_text
-from inducta.export.scores import scores_record
+from inducta.export.scores import scores_blocks, scores_record
 from inducta.export.wording import printable
+from inducta.model.evaluation import Estimate
 from inducta.read.table import open_table
+from inducta.scoring.folds import estimated
 
 
 @Parameter(name="*")
@@ -30,6 +35,7 @@ class TableOptions:
     """How the table is read."""
 
     target: str | None = None
+    task: Task = "auto"
     ignore: tuple[str, ...] = ()
     categorical: tuple[str, ...] = ()
     use: tuple[str, ...] = ()
@@ -98,22 +104,27 @@ class Lesson:
         options = options | {"threads": run.threads}
         if self._validation:
             options["validation"] = validation_rows(self._validation, data, self._table.encoding)
-        model = learner(data, steps=run.steps, seed=run.seed, **options)
-        scores = (
-            evaluate(model, self._test)
-            if self._test
-            else estimate(learner, data, run.folds, run.seed, options)
-        )
+        sized = options | {"other_sizes": True}
+        model = learner(data, steps=run.steps, seed=run.seed, **sized if self._test else options)
+        if self._test:
+            estimate: Estimate | None = on_table(*plain_models(model), self._test)
+        else:
+            estimate = estimated(fitter(learner, data, run.seed, sized), data, run.folds, run.seed)
         if run.save:
             model.save(run.save)
         size, algorithm = model.model.size, model.model.algorithm
 
         def text() -> str:
+            subject = f"{printable(model.target)} ({model.task})"
             title = (
-                f"{nouns[0].capitalize()} for {printable(model.target)}, by {algorithm}, from "
-                f"{counted(len(data), 'row')}: {counted(size, *nouns[1:])}"
+                f"{nouns[0].capitalize()} for {subject}, by {algorithm}, "
+                f"from {counted(len(data), 'row')}: {counted(size, *nouns[1:])}"
             )
-            measured = scores or "One row is too few to measure accuracy."
+            measured = "One row is too few to measure accuracy."
+            if estimate:
+                measured = plain_text(
+                    [*scores_blocks(estimate.scores), *estimate_blocks(model.model, estimate)]
+                )
             parts = [model.steps, title, str(model), importance_text(model.importance), measured]
             return "\n\n".join(str(part) for part in parts if part)
 
@@ -121,13 +132,17 @@ class Lesson:
             facts = {
                 "rows": len(data),
                 "target": model.target,
+                "task": model.task,
                 "algorithm": algorithm,
                 "size": size,
             }
+            figures = scores_record(estimate.scores if estimate else None) | estimate_record(
+                model.model, estimate
+            )
             shown = {
                 nouns[0]: str(model),
                 "steps": None if model.steps is None else str(model.steps),
             }
-            return {**facts, **scores_record(scores), "importance": model.importance, **shown}
+            return {**facts, **figures, "importance": model.importance, **shown}
 
         deliver(text, record, run.json, run.output)

@@ -49,9 +49,11 @@ def predict(
     check_destinations([output], [model, file])
     extension = format_of(output, FRAME_FORMATS) if output else ".csv"
     loaded, source = load_as(ReadableModel, model), open_table(file, encoding)
-    labels, classes = loaded.labels(positive, threshold), loaded.model.target.categories
+    by_outcome, classes = loaded.answers(positive, threshold), loaded.model.target.categories
+    if proba:
+        loaded.check_classes("probabilities")
     outcomes = loaded.outcomes(source, threads=threads)
-    answers = [pl.Series("prediction", classes).gather(labels[outcomes])]
+    answers = [pl.Series("prediction", by_outcome.tolist()).gather(outcomes)]
     record: dict[str, Any] = {"predictions": answers[0]}
     if why:
         record["reasons"] = pl.Series("reason", reasons(loaded.model)).gather(outcomes)

@@ -4,7 +4,7 @@ from inducta.api.rules import learn_rules
 from inducta.api.trees import learn_tree
 from inducta.cli.help import options_of
 from inducta.cli.learning import Lesson, RunOptions, TableOptions
-from inducta.learn.rules.build import Algorithm
+from inducta.learn.rules.settings import Algorithm
 
 
 @options_of(learn_tree, learn_rules)

@@ -1,5 +1,6 @@
 """Encoded columns, and the labelled rows that a learner is given."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -64,13 +65,18 @@ class Dataset:
 
     @property
     def labels(self) -> Array:
-        """Each row's class, as a code."""
-        return self.target.values
+        """Each row's class, as a code. Numeric targets are all of one class."""
+        return np.zeros(len(self), np.int8) if self.regression else self.target.values
+
+    @property
+    def regression(self) -> bool:
+        """Whether the target is a number, and not a class."""
+        return self.target.attribute.ordered
 
     @property
     def n_classes(self) -> int:
         """The number of classes."""
-        return len(self.target.attribute.categories)
+        return len(self.target.attribute.categories) or 1
 
     @property
     def n_cases(self) -> int:
@@ -88,6 +94,27 @@ class Dataset:
     def class_totals(self) -> Array:
         """Each class's rows, or its weight."""
         return np.bincount(self.labels, self.weights, self.n_classes).astype(np.float64)
+
+    def summed(self, groups: Array, n_groups: int) -> Array:
+        """Each group's weight in each class; or its weight, mean and variance of the target."""
+        if not self.regression:
+            cells, shape = (
+                groups.astype(np.int64) * self.n_classes + self.labels,
+                (n_groups, self.n_classes),
+            )
+            return (
+                np.bincount(cells, self.weights, math.prod(shape)).astype(np.float64).reshape(shape)
+            )
+        weights, values = (
+            np.ones(len(self)) if self.weights is None else self.weights,
+            self.target.values,
+        )
+        totals, means = np.bincount(groups, weights, n_groups), np.zeros(n_groups)
+        shares = weights / totals[groups]
+        means[groups] = values  # so that equal values have just that mean
+        means += np.bincount(groups, shares * (values - means[groups]), n_groups)
+        variances = np.bincount(groups, shares * (values - means[groups]) ** 2, n_groups)
+        return np.column_stack([totals, means, variances])
 
     def take(self, rows: Array) -> "Dataset":
         """The same columns, with only these rows."""

@@ -8,6 +8,9 @@ import numpy as np
 from inducta.core.arrays import Array
 from inducta.data.dataset import Dataset
 
+# From so many rows, a single fold already measures accuracy to a few tenths of a point.
+LARGE = 100_000
+
 
 def split_folds(data: Dataset, folds: int, seed: int) -> Iterator[tuple[Dataset, Dataset]]:
     """For each fold in turn, the other rows and its own. Every fold gets its share of each class.
@@ -21,7 +24,7 @@ def split_folds(data: Dataset, folds: int, seed: int) -> Iterator[tuple[Dataset,
     repeats = data.repeats()
     if data.weights is not None and repeats is None:
         _mix(digest, data.weights)
-    order, places = np.lexsort((digest, data.labels)), np.empty(len(data), np.int64)
+    order, places = np.lexsort((digest, data.target.values)), np.empty(len(data), np.int64)
     places[order] = (
         np.arange(len(data)) if repeats is None else repeats[order].cumsum() - repeats[order]
     )

@@ -52,6 +52,23 @@ def match_labelled(
     Classes that training never saw are added after the known ones.
     """
     cells = as_series(source.cells(target.name, ", and it is the target"))
+    labels = match(cells, target, source) if target.ordered else _classes(cells, target, source)
+    if target.ordered and np.isinf(labels.values).any():
+        raise InputError(f"The target, {target.name!r}, is infinite in some rows of {source.name}.")
+    weights = None
+    if weight_name is not None and weight_name in source.columns:
+        weights = weights_of(
+            match(source.cells(weight_name), Attribute(weight_name, Kind.NUMBER), source)
+        )
+    matched = match_columns(source, {position: attributes[position] for position in needed})
+    columns = tuple(
+        matched.get(position) or _all_blank(attribute, len(cells))
+        for position, attribute in enumerate(attributes)
+    )
+    return usable_rows(Dataset(columns, labels, weights, weight_name), source.name)
+
+
+def _classes(cells: pl.Series, target: Attribute, source: Source) -> Column:
     by_hand = source.typed_by_hand and cells.dtype == pl.String
     values, codes = factorise(tidy(cells) if by_hand else cells)
     known = _codes_for(values, target, True)
@@ -65,19 +82,7 @@ def match_labelled(
         notice(f"{source.name} has classes that training never saw: {listing(new)}.")
     recoded = np.array([*known, BLANK_CODE], np.int32)
     recoded[recoded == UNSEEN_CODE] = len(target.categories) + np.arange(len(new))
-    labels = Column(replace(target, categories=(*target.categories, *new)), recoded[codes])
-
-    weights = None
-    if weight_name is not None and weight_name in source.columns:
-        weights = weights_of(
-            match(source.cells(weight_name), Attribute(weight_name, Kind.NUMBER), source)
-        )
-    matched = match_columns(source, {position: attributes[position] for position in needed})
-    columns = tuple(
-        matched.get(position) or _all_blank(attribute, len(cells))
-        for position, attribute in enumerate(attributes)
-    )
-    return usable_rows(Dataset(columns, labels, weights, weight_name), source.name)
+    return Column(replace(target, categories=(*target.categories, *new)), recoded[codes])
 
 
 def match(cells: Cells, attribute: Attribute, source: Source) -> Column:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Literal, get_args
 
 import numpy as np
 import polars as pl
@@ -18,6 +19,10 @@ from inducta.data.schema import Attribute, Kind
 from inducta.data.source import FILE_WEIGHTS, Cells, Source
 from inducta.data.text import infer_types
 
+Task = Literal["auto", "classification", "regression"]
+
+_FEW_VALUES, _MOST_CLASS_NUMBERS = 20, 64
+_LARGEST_TARGET = 1e100
 # In fewer rows than this, words may well all differ by chance.
 _FEW_ROWS = 10
 _ID_LIKE = re.compile(
@@ -38,6 +43,7 @@ class Roles:
     use: Sequence[str] = ()
     weight: str | None = None
     weight_kind: str = "auto"
+    task: str = "auto"
 
 
 def prepare(source: Source, roles: Roles, threads: int | None = None) -> Dataset:
@@ -59,7 +65,9 @@ def prepare(source: Source, roles: Roles, threads: int | None = None) -> Dataset
     source = replace(source, columns={name: source.cells(name) for name in wanted})
     source = infer_types(source, {*categorical, target})
 
-    labels = _labels(source.cells(target), target, target in categorical)
+    labels = target_column(
+        source.cells(target), target, "classification" if target in categorical else roles.task
+    )
     columns, row_names = _attributes(
         source, names, categorical, {*roles.use, *roles.categorical}, threads
     )
@@ -149,22 +157,46 @@ def _target_name(source: Source, roles: Roles, names: list[str], weight: str | N
     return roles.target
 
 
-def _labels(cells: Cells, name: str, declared: bool) -> Column:
+def target_column(cells: Cells, name: str, task: str) -> Column:
+    """The target as classes, or as numbers if the task is regression or seems to be."""
+    check_choice("task", task, get_args(Task))
     kind = kind_of(cells)
     if kind is None:
         raise InputError(f"The target, {name!r}, holds lists or other objects, not classes.")
+    numeric = kind in (Kind.NUMBER, Kind.INTEGER)
+    if task == "regression" and not numeric:
+        raise InputError(f"Regression needs numbers, and {name!r} holds other values.")
+    if numeric and task != "classification":
+        numbers = encode(cells, Kind.NUMBER)
+        numbers = replace(numbers, values=numbers.values.astype(np.float64, copy=False))
+        if task == "regression" or _looks_like_quantity(numbers.values[numbers.known()]):
+            if (np.abs(numbers.values) > _LARGEST_TARGET).any():
+                raise InputError(f"The target, {name!r}, is infinite or above 1e100 in some rows.")
+            if task == "auto":
+                notice(f"Took {name!r} for a quantity. If it holds classes: --task classification")
+            return numbers
     labels = encode(cells, Kind.CATEGORY)
     classes = labels.attribute.categories
-    if kind is not Kind.CATEGORY and not declared and len(classes) > 20:
-        fractional = any(isinstance(value, float) and value % 1 for value in classes)
-        if fractional or 5 * len(classes) > len(labels.values):
-            raise InputError(
-                f"The target, {name!r}, has {len(classes):,} different values, and looks like a "
-                "quantity, not a class. Choose another with --target, or make each value a class "
-                f"with --categorical {name!r}."
-            )
+    if not numeric and kind is not Kind.CATEGORY and task == "auto" and len(classes) > _FEW_VALUES:
+        raise InputError(
+            f"The target, {name!r}, has {len(classes):,} different dates. Choose another with "
+            "--target, or make each a class with --task classification."
+        )
     check_limit("classes", len(classes), MAX_CLASSES, f"Is {name!r} the right target?")
     return labels
+
+
+def _looks_like_quantity(numbers: Array) -> bool:
+    """Many values, unless they number classes: from 0 or 1 up, with no gap and no thin tail."""
+    if len(np.unique(numbers[:10_000])) > _MOST_CLASS_NUMBERS:
+        return True
+    values, counts = np.unique(numbers, return_counts=True)
+    if len(values) <= _FEW_VALUES:
+        return len(values) > 5 and 4 * len(values) > 3 * len(numbers)
+    numbered = (
+        values[0] in (0, 1) and (np.diff(values) == 1).all() and len(values) <= _MOST_CLASS_NUMBERS
+    )
+    return not (numbered and 10 * counts.min() >= counts.max() and counts.mean() >= 5)
 
 
 def _encoded(

@@ -3,24 +3,27 @@
 from functools import cache
 
 from inducta.core.errors import counted
-from inducta.export.wording import exact_text, percent, printable, value_text
+from inducta.export.wording import exact_text, percent, printable, quantity, value_text
 from inducta.model.condition import Condition
 from inducta.model.decider import Decider
 
 
 def answer_texts(model: Decider) -> list[str]:
-    """Each outcome's class."""
+    """Each outcome's class, or its mean."""
+    if model.regression:
+        return list(map(quantity, model.means.tolist(), model.spreads.tolist()))
     classes = [value_text(value) for value in model.target.categories]
     return [classes[label] for label in model.labels.tolist()]
 
 
 def support_texts(model: Decider, noun: str = "row") -> list[str]:
-    """Each outcome's training rows, and the share of them that it gets right."""
-    pairs = zip(model.rows.tolist(), model.shares_right.tolist(), strict=True)
-    return [
-        f"{counted(rows, noun)}, {percent(right)} right" if rows else f"no {noun}s"
-        for rows, right in pairs
-    ]
+    """Each outcome's training rows, and the share that it gets right, or their spread."""
+    if model.regression:
+        fits = [f"spread {quantity(spread)}" for spread in model.spreads.tolist()]
+    else:
+        fits = [f"{percent(right)} right" for right in model.shares_right.tolist()]
+    pairs = zip(model.rows.tolist(), fits, strict=True)
+    return [f"{counted(rows, noun)}, {fit}" if rows else f"no {noun}s" for rows, fit in pairs]
 
 
 def reasons(model: Decider) -> list[str]:

@@ -12,18 +12,19 @@ from inducta.core.errors import check_range, counted
 from inducta.core.limits import MAX_DRAWN, check_limit
 from inducta.export.outcomes import answer_texts
 from inducta.export.tree_text import footnotes
-from inducta.export.wording import condition_text, percent, printable, value_text
+from inducta.export.wording import condition_text, percent, printable, quantity, value_text
 from inducta.model.condition import Condition
 from inducta.model.tree import Tree
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Further classes are grey.
 _COLOURS = ("#E69F00", "#56B4E9", "#009E73", "#F0E442", "#0072B2", "#D55E00", "#CC79A7", "#000000")
-_GREY = "#BBBBBB"
+_GREY, _BLUE = "#BBBBBB", _COLOURS[4]
 # Without a depth from the user, a picture stops at the last level that keeps it to so many nodes.
 _READABLE = 63
 _WRAP, _MOST_LINES, _CLASSES_NAMED, _BAR_WIDTH = 22, 6, 3, 120
 # A PNG is scaled down to at most so many inches.
 _LARGEST = 100
+_BARE = '<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="0">'
 
 
 def dot_text(tree: Tree, max_depth: int | None = None) -> str:
@@ -75,7 +76,8 @@ def _readable_depth(tree: Tree) -> int:
 class _Painter:
     def __init__(self, tree: Tree) -> None:
         self._tree, self._answers = tree, answer_texts(tree)
-        self._counts = tree.by_node(tree.counts * (tree.rows > 0)[:, None])
+        counts = tree.trained_votes() if tree.regression else tree.counts * (tree.rows > 0)[:, None]
+        self._counts = tree.by_node(counts)
         self._rows, self._leaves = (
             tree.by_node(own).astype(np.int64) for own in (tree.rows, np.ones(tree.size))
         )
@@ -89,26 +91,36 @@ class _Painter:
             counted(self._rows[node], "row"),
         )
         if leaf >= 0:
-            colour = self._colours.get(tree.labels[leaf], _GREY)
+            colour = _BLUE if tree.regression else self._colours.get(tree.labels[leaf], _GREY)
             title, style = self._answers[leaf], f'COLOR="{colour}" BGCOLOR="white" BORDER="2"'
         elif last_level:
             title = f"... {counted(self._leaves[node], 'leaf', 'leaves')}"
         else:
             title = f"{printable(tree.split(node).attribute.name)}?"
-        cells = [f"<B>{_lines(title)}</B>", foot, *self._shares(self._counts[node])]
+        cells = [
+            f"<B>{_lines(title)}</B>",
+            foot,
+            *(self._mean if tree.regression else self._shares)(self._counts[node]),
+        ]
         rows = "".join(f"<TR><TD>{cell}</TD></TR>" for cell in cells)
         return f'  n{node} [label=<<TABLE {style} CELLBORDER="0" CELLSPACING="1">{rows}</TABLE>>];'
+
+    def _mean(self, moments: Array) -> Iterator[str]:
+        """A bar from the lowest leaf's mean to the highest, and the node's mean in words."""
+        means, offset = self._tree.means, moments[1] / moments[0]
+        mean, spread = means[0] + offset, np.sqrt(max(moments[2] / moments[0] - offset**2, 0))
+        share = (mean - means.min()) / (np.ptp(means) or 1)
+        yield _bar([(_BLUE, share), (_GREY, 1 - share)])
+        yield f"mean {quantity(mean, spread)}"
 
     def _shares(self, counts: Array) -> Iterator[str]:
         """A bar of the classes' shares, and the largest of them in words."""
         if not counts.any():
             return
-        shares, bare = counts / counts.sum(), '<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="0">'
+        shares = counts / counts.sum()
         parts = [(colour, shares[k]) for k, colour in self._colours.items()]
         parts.append((_GREY, 1 - sum(share for _, share in parts)))
-        widths = [(colour, round(share * _BAR_WIDTH)) for colour, share in parts]
-        bar = "".join(_patch(colour, width) for colour, width in widths if width)
-        yield f"{bare}<TR>{bar}</TR></TABLE>"
+        yield _bar(parts)
         largest = [
             k for k in np.argsort(-shares, kind="stable")[:_CLASSES_NAMED].tolist() if shares[k]
         ]
@@ -119,7 +131,12 @@ class _Painter:
             f'<TD ALIGN="RIGHT">  {percent(shares[k])}</TD></TR>'
             for k in sorted(largest)
         )
-        yield f"{bare}{names}</TABLE>"
+        yield f"{_BARE}{names}</TABLE>"
+
+
+def _bar(parts: list[tuple[str, float]]) -> str:
+    widths = [(colour, round(share * _BAR_WIDTH)) for colour, share in parts]
+    return f"{_BARE}<TR>{''.join(_patch(*part) for part in widths if part[1] > 0)}</TR></TABLE>"
 
 
 def _patch(colour: str, width: int) -> str:

@@ -1,4 +1,4 @@
-"""The working of rule post-pruning, in words and tables."""
+"""The working behind a list of rules, in words and tables."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,13 +6,25 @@ from inducta.core.errors import counted
 from inducta.export.blocks import Block, Grid, Heading, Lines
 from inducta.export.wording import amount, condition_text, value_text
 from inducta.model.condition import Conjunction
-from inducta.model.rule_steps import Round, RuleOrder, RulePruning, RuleStep, Score
+from inducta.model.rule_steps import Move, Round, RuleOrder, RulePruning, RuleStep, Score
 
 
 def rule_blocks(steps: Sequence[RuleStep]) -> Iterator[Block]:
     """Every step, as blocks."""
+    moves = [step for step in steps if isinstance(step, Move)]
+    if moves:
+        yield Heading("The search")
+        yield Lines(["A list costs its errors, and a price for each rule and each condition."])
+        rows = [
+            [own.move, *map(amount, (own.rules, own.conditions, own.errors)), f"{own.cost:.4f}"]
+            for own in moves
+        ]
+        yield Grid(["move", "rules", "conditions", "errors", "cost"], rows)
     for step in steps:
-        yield from _pruning(step) if isinstance(step, RulePruning) else _order(step, len(steps) - 1)
+        if isinstance(step, RulePruning):
+            yield from _pruning(step)
+        elif isinstance(step, RuleOrder):
+            yield from _order(step, len(steps) - 1)
 
 
 def _pruning(step: RulePruning) -> Iterator[Block]:

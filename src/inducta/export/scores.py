@@ -8,15 +8,26 @@ import polars as pl
 
 from inducta.core.errors import counted
 from inducta.export.blocks import Block, Grid, Lines
-from inducta.export.wording import amount, percent, printable, value_text
-from inducta.model.evaluation import Scores
+from inducta.export.wording import amount, percent, printable, quantity, value_text
+from inducta.model.evaluation import Misses, Scores
 
 # A matrix of more classes is too wide to read, so each class's worst confusion stands for its row.
 _WIDEST_MATRIX = 30
 
 
-def scores_blocks(scores: Scores) -> Iterator[Block]:
+def scores_blocks(scores: Scores | Misses) -> Iterator[Block]:
     """Accuracy beside the baseline, and the confusion matrix with each class's recall."""
+    if isinstance(scores, Misses):
+        rmse, baseline, mean = map(quantity, (scores.rmse, scores.baseline, scores.mean))
+        width, size = max(len(rmse), len(baseline), 6), counted(scores.rows, "row")
+        yield Lines(
+            [
+                f"RMSE      {rmse:>{width}}  {printable(scores.method)} ({size})",
+                f"Baseline  {baseline:>{width}}  by always answering the mean, {mean}",
+                f"R2        {scores.r2:>{width}.3f}",
+            ]
+        )
+        return
     majority = value_text(scores.majority)
     lines = [
         f"Accuracy  {percent(scores.accuracy):>6}  {printable(scores.method)}"
@@ -47,15 +58,21 @@ def comparison_blocks(frame: pl.DataFrame, target: str, rows: int, folds: int) -
         [f"Learners for {printable(target)}, on the same {folds} folds of {counted(rows, 'row')}"]
     )
     lines = [
-        [name, percent(accuracy), f"{100 * spread:.1f}", f"{size:,.1f}", f"{seconds:.3f}"]
+        [name, f"{accuracy:.1%}", f"{100 * spread:.1f}", f"{size:,.1f}", f"{seconds:.3f}"]
         for name, accuracy, spread, size, seconds in frame.rows()
     ]
     yield Grid(frame.columns, lines)
     yield Lines(["Spread: the standard deviation between folds, in points. Size: leaves or rules."])
 
 
-def scores_record(scores: Scores | None) -> dict[str, Any]:
+def scores_record(scores: Scores | Misses | None) -> dict[str, Any]:
     """The same figures for `--json`. All are null where nothing could be scored."""
+    if isinstance(scores, Misses):
+        figures = {
+            name: getattr(scores, name)
+            for name in ("accuracy", "rmse", "mae", "r2", "baseline", "method")
+        }
+        return figures | {"rows_scored": scores.rows}
     recall = scores.recall if scores else {}
     return {
         "accuracy": scores and scores.accuracy,

@@ -15,6 +15,7 @@ from inducta.model.steps import (
     Outcome,
     Path,
     PruneStep,
+    SizeStep,
     Verdict,
     Working,
 )
@@ -55,6 +56,10 @@ def working_blocks(working: Working) -> Iterator[Block]:
                 yield from _node(step, working)
             elif isinstance(step, AlphaStep):
                 yield from _alpha(step)
+            elif isinstance(step, SizeStep):
+                yield Heading("Choosing the part of the tree with the least cost for its size")
+                rows = [[str(size), f"{cost:.4f}"] for size, cost in enumerate(step.costs, 1)]
+                yield Grid(["leaves", "errors plus the price of the splits"], rows, labels=0)
     if working.left_out:
         more = counted(working.left_out, "more step was", "more steps were")
         yield Lines([f"{more} left out: each stage shows its first {MAX_STEPS}."])
@@ -77,32 +82,36 @@ def _discretised(steps: Sequence[Discretised]) -> Iterator[Block]:
 
 def _node(step: NodeStep, working: Working) -> Iterator[Block]:
     yield Heading(f"At {_place(step.path)}")
-    measure = "Gini" if working.criterion == "gini" else "Entropy"
+    regression = working.target.ordered
+    measure = "Variance" if regression else "Gini" if working.criterion == "gini" else "Entropy"
     # With many classes, only those that reach the node are worth a column.
     shown = [k for k, count in enumerate(step.counts) if count or len(step.counts) <= 4]
-    classes = [value_text(working.target.categories[k]) for k in shown]
+    names = (
+        ["weight", "mean"]
+        if regression
+        else [value_text(working.target.categories[k]) for k in shown]
+    )
+    shown = shown[: len(names)]
     if step.rows:
         tally = ", ".join(
-            f"{name} {amount(step.counts[k])}" for name, k in zip(classes, shown, strict=True)
+            f"{name} {amount(step.counts[k])}" for name, k in zip(names, shown, strict=True)
         )
         lines = [f"{counted(step.rows, 'row')}: {tally}"]
         if step.row_names:
             more = ", ..." if len(step.row_names) < step.rows else ""
             lines.append(f"Rows: {', '.join(map(value_text, step.row_names))}{more}")
-        lines.append(f"{measure} = {_formula(step.counts, measure)} = {step.impurity:.4f}")
-        yield Lines(lines)
+        formula = "" if regression else f" = {_formula(step.counts, measure)}"
+        yield Lines([*lines, f"{measure}{formula} = {step.impurity:.4f}"])
     for candidate in step.candidates:
-        yield Grid(
-            ["", *classes, measure.lower()],
+        rows = [
             [
-                [
-                    condition_text(branch.condition),
-                    *(amount(branch.counts[k]) for k in shown),
-                    f"{branch.impurity:.4f}",
-                ]
-                for branch in candidate.branches
-            ],
-        )
+                condition_text(own.condition),
+                *(amount(own.counts[k]) for k in shown),
+                f"{own.impurity:.4f}",
+            ]
+            for own in candidate.branches
+        ]
+        yield Grid(["", *names, measure.lower()], rows)
         yield Lines([f"  {line}" for line in _gain(candidate, step, working.criterion)])
     yield Lines(_decision(step, working.criterion))
 
@@ -115,9 +124,10 @@ def _formula(counts: Sequence[float], measure: str) -> str:
 
 
 def _gain(candidate: Candidate, step: NodeStep, criterion: str) -> list[str]:
-    name, total = printable(candidate.attribute.name), amount(sum(step.counts))
+    weights = slice(1 if criterion == "squared-error" else None)
+    name, total = printable(candidate.attribute.name), amount(sum(step.counts[weights]))
     parts = " + ".join(
-        f"{amount(sum(branch.counts))}/{total} * {branch.impurity:.4f}"
+        f"{amount(sum(branch.counts[weights]))}/{total} * {branch.impurity:.4f}"
         for branch in candidate.branches
         if any(branch.counts)
     )
@@ -143,13 +153,17 @@ def _decision(step: NodeStep, criterion: str) -> list[str]:
             f"Chi-squared({name}) = {test.statistic:.4f} on {freedom}: p = {test.p_value:.4f}"
         )
     if step.outcome in _WHY_A_LEAF:
-        return [*lines, f"{_WHY_A_LEAF[step.outcome]}: {value_text(step.majority)}."]
+        why_not = _WHY_A_LEAF[step.outcome]
+        if criterion == "squared-error":
+            why_not = why_not.replace("majority", "mean").replace("class", "value")
+        return [*lines, f"{why_not}: {value_text(step.majority)}."]
     best = "the highest gain"
     if criterion == "gain-ratio":
         best = "the highest gain ratio among the gains that are at least average"
     why = {
         Outcome.BEST: f"which has {best}",
         Outcome.NEXT_IN_ORDER: "the next in order that divides the rows",
+        Outcome.LOOKED_AHEAD: "since a trial tree below it costs less than the greedy one",
         Outcome.BY_HAND: "as fixed by hand",
     }
     return [*lines, f"Split on {name}, {why[step.outcome]}."]
@@ -162,7 +176,8 @@ def _alpha(step: AlphaStep) -> Iterator[Block]:
         for alpha, leaves, rate in step.table
     ]
     yield Grid(["alpha", "leaves", "cross-validated error", ""], rows, labels=0)
-    margin = f"one standard error ({step.standard_error:.4f})"
+    margin = f"{step.margin:g} of a standard error" if step.margin != 1 else "one standard error"
+    margin += f" ({step.standard_error:.4f})"
     yield Lines([f"The smallest tree within {margin} of the least error is chosen."])
 
 

@@ -1,5 +1,6 @@
 """Values, conditions and figures, as people read them."""
 
+import math
 import re
 
 from inducta.data.schema import Attribute, Value, spell
@@ -49,6 +50,15 @@ def exact_text(condition: Condition) -> tuple[str, tuple[str, ...]]:
 def amount(number: float) -> str:
     """A count, or a weight to four decimals."""
     return f"{number:,.4f}".rstrip("0").removesuffix(".")
+
+
+def quantity(number: float, spread: float = math.inf) -> str:
+    """An estimate, to four digits; or to more, if its spread is so small that they matter."""
+    scale = min(abs(number), 100 * spread) or abs(number)
+    if not scale or not 1e-5 < abs(number) < 1e15:
+        return f"{number:.4g}"
+    text = f"{number:.{min(max(3 - math.floor(math.log10(scale)), 0), 12)}f}"
+    return text.rstrip("0").removesuffix(".") if "." in text else text
 
 
 def percent(share: float) -> str:

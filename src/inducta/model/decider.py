@@ -21,7 +21,7 @@ class Decider(ABC):
     attributes: tuple[Attribute, ...]
     target: Attribute
     # Each outcome's training rows, and their weight in each class. One that no row reached has
-    # the weights of the rows around it.
+    # the weights of the rows around it. For a numeric target: their weight, mean and variance.
     rows: Array
     counts: Array
     # What each class's weight is multiplied by before an outcome decides: ones, unless balanced.
@@ -70,6 +70,21 @@ class Decider(ABC):
         """Whether a row may meet several conjunctions, of which the first decides."""
         return False
 
+    @property
+    def regression(self) -> bool:
+        """Whether the target is a number, and not a class."""
+        return self.target.ordered
+
+    @property
+    def means(self) -> Array:
+        """Each outcome's mean of a numeric target."""
+        return self.counts[:, 1]
+
+    @property
+    def spreads(self) -> Array:
+        """The standard deviation around each mean."""
+        return np.sqrt(self.counts[:, 2])
+
     @cached_property
     def labels(self) -> Array:
         """Each outcome's class. A tie goes to the class that comes first."""
@@ -107,13 +122,30 @@ class Decider(ABC):
         )
 
     def trained_votes(self) -> Array:
-        """The same weights, but zero where no row came."""
+        """The same weights, but zero where no row came. Like them, moments can be added up."""
+        if self.regression:
+            return moments(self.counts, self.counts[0, 1]) * (self.rows > 0)[:, None]
         votes: Array = self.counts * self.class_weights * (self.rows > 0)[:, None]
         return votes
 
 
-def uncertainty(counts: Array) -> Array:
-    """For each row of class weights, their sum times their entropy."""
+def ladder(size: int) -> list[int]:
+    """Round sizes, from 1 to a few times a model's own: 1, 2, 3, 4, 6, 8, 12 and so on."""
+    sizes = sorted({1, *(base << shift for base in (2, 3) for shift in range(10))})
+    return [own for own in sizes if own <= max(3 * size, 8)]
+
+
+def moments(summaries: Array, centre: float) -> Array:
+    """From rows of weight, mean and variance: the weighted sums of 1, y and y squared."""
+    weights, offsets = summaries[:, 0], summaries[:, 1] - centre
+    return np.column_stack([weights, weights * offsets, weights * (summaries[:, 2] + offsets**2)])
+
+
+def uncertainty(counts: Array, regression: bool) -> Array:
+    """Each row of class weights' sum times its entropy; or of moments, its squared error."""
+    if regression:
+        errors: Array = counts[:, 2] - counts[:, 1] ** 2 / np.maximum(counts[:, 0], 1e-300)
+        return errors.clip(0)
 
     def n_log_n(values: Array) -> Array:
         products: Array = values * np.log2(np.where(values > 0, values, 1))

@@ -6,6 +6,7 @@ import numpy as np
 
 from inducta.core.arrays import Array
 from inducta.data.schema import Value
+from inducta.model.decider import Decider
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,3 +43,51 @@ class Scores:
         totals, right = self.confusion.sum(axis=1).tolist(), self.confusion.diagonal().tolist()
         by_class = zip(self.classes, right, totals, strict=True)
         return {value: part / total for value, part, total in by_class if total}
+
+
+@dataclass(frozen=True, eq=False)
+class Misses:
+    """How far a model's numbers were from the true ones. Weighted rows count by weight."""
+
+    weight: float
+    # The true values' mean and variance, and the mean squared and absolute errors.
+    mean: float
+    variance: float
+    squared: float
+    mae: float
+    rows: int
+    method: str
+    accuracy: None = None
+
+    @property
+    def rmse(self) -> float:
+        """The root of the mean squared error."""
+        return float(np.sqrt(self.squared))
+
+    @property
+    def baseline(self) -> float:
+        """The RMSE of always answering with the mean."""
+        return float(np.sqrt(self.variance))
+
+    @property
+    def r2(self) -> float:
+        """The share of the variance that the model accounts for."""
+        return 1 - self.squared / self.variance if self.variance else float(not self.squared)
+
+
+@dataclass(frozen=True)
+class Size:
+    """The models of at most so many leaves or rules, and how they did."""
+
+    most: int
+    scores: Scores | Misses
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """How a learner does on rows that it did not see, at its own size and at others."""
+
+    scores: Scores | Misses
+    sizes: tuple[Size, ...]
+    # The model from each fold.
+    models: tuple[Decider, ...]

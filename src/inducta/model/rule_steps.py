@@ -1,4 +1,4 @@
-"""Records of rule post-pruning."""
+"""Records of the working behind a list of rules."""
 
 from dataclasses import dataclass
 
@@ -42,4 +42,15 @@ class RuleOrder:
     n_duplicates: int
 
 
-RuleStep = RulePruning | RuleOrder
+@dataclass(frozen=True)
+class Move:
+    """The list after a move of the search that lowered its cost."""
+
+    move: str
+    rules: int
+    conditions: int
+    errors: float
+    cost: float
+
+
+RuleStep = RulePruning | RuleOrder | Move

@@ -63,12 +63,16 @@ class RuleList(Decider):
         return self._coverage.first_met(columns, n_rows, threads)
 
     def gains(self) -> Array:
-        """Each rule's information about the class, shared equally among its columns."""
+        """Each rule's information about the target, shared equally among its columns."""
         votes, gains = self.trained_votes(), np.zeros(len(self.attributes))
-        expected = np.outer(votes.sum(axis=1), votes.sum(axis=0) / votes.sum())
-        ratios = np.divide(votes, expected, np.ones_like(votes), where=votes > 0)
+        if self.regression:
+            information = votes[:, 0] * (self.means - self.means[-1]) ** 2
+        else:
+            expected = np.outer(votes.sum(axis=1), votes.sum(axis=0) / votes.sum())
+            ratios = np.divide(votes, expected, np.ones_like(votes), where=votes > 0)
+            information = (votes * np.log2(ratios)).sum(axis=1)
         positions = {attribute.name: at for at, attribute in enumerate(self.attributes)}
-        for rule, bits in zip(self.rules, (votes * np.log2(ratios)).sum(axis=1), strict=True):
+        for rule, bits in zip(self.rules, information, strict=True):
             for condition in rule:
                 gains[positions[condition.attribute.name]] += max(bits, 0) / len(rule)
         return gains
@@ -82,10 +86,21 @@ def rules_of(tree: Tree) -> RuleList:
     """A rule for each leaf, in reading order. No row is left for the default."""
     leaves, paths = map(list, zip(*tree.paths(), strict=True))
     totals = tree.counts[tree.rows > 0].sum(axis=0)
+    if tree.regression:
+        weight, first, second = tree.trained_votes().sum(axis=0)
+        totals = np.array(
+            [
+                weight,
+                tree.means[0] + first / weight,
+                max(second / weight - (first / weight) ** 2, 0),
+            ]
+        )
     shared = {field.name: getattr(tree, field.name) for field in fields(Decider)}
     shared |= {
         "rows": np.append(tree.rows[leaves], 0),
         "counts": np.vstack([tree.counts[leaves], totals]),
     }
     verdicts = np.append(tree.labels[leaves], (totals * tree.class_weights).argmax())
+    if tree.regression:
+        verdicts[:] = 0
     return RuleList(**shared, rules=(*paths, ()), verdicts=verdicts, disjoint=True)

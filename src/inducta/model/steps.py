@@ -46,6 +46,7 @@ class Outcome(StrEnum):
     """Why a node was split as it was, or left as a leaf."""
 
     BEST = "best"
+    LOOKED_AHEAD = "looked ahead"
     NEXT_IN_ORDER = "next in order"
     BY_HAND = "by hand"
     EMPTY = "empty"
@@ -89,6 +90,8 @@ class AlphaStep:
     # For each tree in the sequence: the price, the leaves, and the cross-validated error rate.
     table: tuple[tuple[float, int, float], ...]
     standard_error: float
+    # How many of those the chosen tree may lie above the least error.
+    margin: float
     alpha: float
 
 
@@ -114,7 +117,14 @@ class PruneStep:
     verdict: Verdict
 
 
-Step = Discretised | NodeStep | AlphaStep | PruneStep
+@dataclass(frozen=True)
+class SizeStep:
+    """The least cost of any part of the grown tree, with at most 1, 2, ... leaves."""
+
+    costs: tuple[float, ...]
+
+
+Step = Discretised | NodeStep | AlphaStep | PruneStep | SizeStep
 
 
 @dataclass(frozen=True)

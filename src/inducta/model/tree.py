@@ -65,7 +65,10 @@ class Tree(Decider):
 
     def gains(self) -> Array:
         """The information gain of each attribute's splits, times their rows."""
-        nodes, bits = self.splits.nodes, uncertainty(self.by_node(self.trained_votes()))
+        nodes, bits = (
+            self.splits.nodes,
+            uncertainty(self.by_node(self.trained_votes()), self.regression),
+        )
         falls = bits - np.bincount(parents_of(nodes)[1:], bits[1:], len(nodes))
         return np.bincount(
             nodes["column"], falls.clip(0) * (nodes["n_children"] > 0), len(self.attributes)

@@ -1,47 +1,47 @@
 """Estimating how well a learner does, by keeping rows from it."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from itertools import islice
-from statistics import fmean
 
 from inducta.core.errors import InputError, check_range
 from inducta.core.events import progress, without_notices
 from inducta.data.dataset import Dataset
-from inducta.data.folds import split_folds
+from inducta.data.folds import LARGE, split_folds
 from inducta.model.decider import Decider
-from inducta.model.evaluation import Scores
-from inducta.scoring.scores import score
+from inducta.model.evaluation import Estimate, Misses, Scores, Size
+from inducta.scoring.scores import pooled, score
 
-Learner = Callable[[Dataset], Decider]
+# Gives a model, and any others of at most so many leaves or rules.
+Learner = Callable[[Dataset], tuple[Decider, Mapping[int, Decider]]]
 
 FOLDS = 5
-# From here, a single fold already measures accuracy to a few tenths of a point.
-LARGE = 100_000
 
 
 @dataclass(frozen=True)
 class Trial:
-    """How one fold's model did, how large it was, and how long it took to learn."""
+    """One fold's model, how it and those of other sizes did, and how long they took to learn."""
 
-    scores: Scores
-    size: int
+    model: Decider
+    scores: Scores | Misses
+    by_size: Mapping[int, Scores | Misses]
     seconds: float
 
 
-def cross_validated(learn: Learner, data: Dataset, folds: int, seed: int) -> Scores:
+def cross_validated(learn: Learner, data: Dataset, folds: int, seed: int) -> Estimate:
     """Every row's score from a model that did not see it."""
     trials = each_fold(learn, data, folds, seed)
-    return replace(_pooled(trials, f"by {len(trials)}-fold cross-validation"), rows=len(data))
+    estimate = _estimate(trials, f"by {len(trials)}-fold cross-validation")
+    return replace(estimate, scores=replace(estimate.scores, rows=len(data)))
 
 
-def estimated(learn: Learner, data: Dataset, folds: int | None, seed: int) -> Scores | None:
+def estimated(learn: Learner, data: Dataset, folds: int | None, seed: int) -> Estimate | None:
     """Cross-validation, or for a large table a hold-out. None if there is only one row."""
     if len(data) < 2:
         return None
     if folds is None and len(data) >= LARGE:
-        return _pooled(each_fold(learn, data, FOLDS, seed, 1), "on a fifth of the rows, held out")
+        return _estimate(each_fold(learn, data, FOLDS, seed, 1), "on a fifth of the rows, held out")
     return cross_validated(learn, data, FOLDS if folds is None else folds, seed)
 
 
@@ -57,19 +57,18 @@ def each_fold(
     with without_notices(), progress("Measuring accuracy", used or folds) as report:
         for taught, held in islice(split_folds(data, folds, seed), used):
             start = time.perf_counter()
-            model = learn(taught)
-            seconds = time.perf_counter() - start
-            trials.append(
-                Trial(score(model, held.arranged_as(model.attributes), ""), model.size, seconds)
-            )
+            model, others = learn(taught)
+            seconds, rows = time.perf_counter() - start, held.arranged_as(model.attributes)
+            by_size = {size: score(own, rows, "") for size, own in others.items()}
+            trials.append(Trial(model, score(model, rows, ""), by_size, seconds))
             report(1)
     return trials
 
 
-def _pooled(trials: list[Trial], method: str) -> Scores:
-    parts = [trial.scores for trial in trials]
-    # Each fold's model has probabilities of its own, so areas are averaged, not pooled.
-    areas = [part.auc for part in parts if part.auc is not None]
-    confusion = sum((part.confusion for part in parts[1:]), parts[0].confusion)
-    rows = sum(part.rows for part in parts)
-    return Scores(parts[0].classes, confusion, rows, fmean(areas) if areas else None, method)
+def _estimate(trials: list[Trial], method: str) -> Estimate:
+    shared = sorted(set(trials[0].by_size).intersection(*(trial.by_size for trial in trials)))
+    sizes = (
+        Size(size, pooled([trial.by_size[size] for trial in trials], method)) for size in shared
+    )
+    scores = pooled([trial.scores for trial in trials], method)
+    return Estimate(scores, tuple(sizes), tuple(trial.model for trial in trials))

@@ -1,16 +1,27 @@
 """Scoring a model on labelled rows."""
 
+from collections.abc import Sequence
+from statistics import fmean
+from typing import Any
+
 import numpy as np
 
 from inducta.core.arrays import Array
 from inducta.data.dataset import Dataset
 from inducta.model.decider import Decider
-from inducta.model.evaluation import Scores
+from inducta.model.evaluation import Misses, Scores
 
 
-def score(model: Decider, data: Dataset, method: str) -> Scores:
+def score(model: Decider, data: Dataset, method: str) -> Scores | Misses:
     """How a model does on rows encoded as its own were. They may have further classes."""
     outcomes = model.outcomes(dict(enumerate(data.columns)), len(data))
+    if data.regression:
+        misses = model.means[outcomes] - data.target.values
+        means = (
+            float(np.average(own, weights=data.weights)) for own in (misses**2, np.abs(misses))
+        )
+        weight, mean, variance = data.summed(np.zeros(len(data), np.int64), 1)[0].tolist()
+        return Misses(weight, mean, variance, next(means), next(means), len(data), method)
     n_classes = data.n_classes
     cells = data.labels.astype(np.int64) * n_classes + model.labels[outcomes]
     confusion = np.bincount(cells, data.weights, n_classes**2).reshape(n_classes, n_classes)
@@ -19,6 +30,23 @@ def score(model: Decider, data: Dataset, method: str) -> Scores:
     if n_classes == 2 and len(occurring) == len(model.target.categories) == 2:
         auc = area_under_curve(model.probabilities[outcomes, 1], data.labels == 1, data.weights)
     return Scores(data.target.attribute.categories, confusion, len(data), auc, method)
+
+
+def pooled(parts: Sequence[Any], method: str) -> Scores | Misses:
+    """The scores of several folds together."""
+    rows = sum(part.rows for part in parts)
+    if isinstance(parts[0], Misses):
+        weights = [part.weight for part in parts]
+        mean = fmean([part.mean for part in parts], weights)
+        variance = fmean([part.variance + (part.mean - mean) ** 2 for part in parts], weights)
+        squared, mae = (
+            fmean([getattr(part, name) for part in parts], weights) for name in ("squared", "mae")
+        )
+        return Misses(sum(weights), mean, variance, squared, mae, rows, method)
+    # Each fold's model has probabilities of its own, so areas are averaged, not pooled.
+    areas = [part.auc for part in parts if part.auc is not None]
+    confusion = sum((part.confusion for part in parts[1:]), parts[0].confusion)
+    return Scores(parts[0].classes, confusion, rows, fmean(areas) if areas else None, method)
 
 
 def area_under_curve(scores: Array, positive: Array, weights: Array | None) -> float:

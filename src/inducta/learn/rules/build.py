@@ -1,17 +1,19 @@
 """Learning a list of rules, from start to finish."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Literal, get_args
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from inducta.core.arrays import Array
-from inducta.core.errors import check_choice, check_range
+from inducta.core.errors import InputError
 from inducta.core.events import notice
 from inducta.data.dataset import Dataset
-from inducta.data.folds import split_folds
+from inducta.data.folds import LARGE, split_folds
+from inducta.learn.rules.compact import search_rules
 from inducta.learn.rules.post_pruning import post_prune
+from inducta.learn.rules.settings import RuleSettings
 from inducta.learn.tree.build import VALIDATION_PARTS, build_tree
 from inducta.learn.tree.settings import PRESETS
 from inducta.model.condition import Conjunction
@@ -19,31 +21,42 @@ from inducta.model.coverage import Coverage
 from inducta.model.rule_steps import RuleStep
 from inducta.model.rules import RuleList
 
-Algorithm = Literal["auto", "post-prune"]
-
-
-@dataclass(frozen=True)
-class RuleSettings:
-    """The options of `learn_rules`."""
-
-    algorithm: Algorithm
-    max_rules: int | None
-    max_depth: int | None
-    min_leaf: int | None
-    balance: bool
-    seed: int
-    threads: int | None
-
-    def __post_init__(self) -> None:
-        check_choice("algorithm", self.algorithm, get_args(Algorithm))
-        for option, least in (("max_rules", 0), ("max_depth", 0), ("min_leaf", 1), ("seed", 0)):
-            check_range(option, getattr(self, option), least, whole=True)
+_ENOUGH_ROWS = 20_000
+# In visits to a cell. On a large table, it follows what growing one whole tree takes elsewhere.
+_BUDGET, _EFFORT = 5e9, 40
 
 
 def build_rules(
     data: Dataset, settings: RuleSettings, held: Dataset | None, steps: list[RuleStep] | None
+) -> tuple[RuleList, dict[int, RuleList]]:
+    """Rules, and any lists of other sizes. The working is added to `steps`, if that is a list."""
+    if data.regression:
+        raise InputError(
+            "Rules are for classes, and the target is taken for a quantity. Learn a tree, or if "
+            "its values are classes, give --task classification."
+        )
+    if settings.algorithm == "post-prune" or held is not None:
+        return _post_pruned(data, settings, held, steps), {}
+    growing = replace(
+        PRESETS["auto"], looks_ahead=False, balance=settings.balance, threads=settings.threads
+    )
+    sample = _sample(data, settings.seed)
+    tree = build_tree(sample, growing).tree
+    budget = _EFFORT * len(data) * (len(data.columns) + 8) if len(data) >= LARGE else _BUDGET
+    best, others = search_rules(sample, tree, settings, budget, steps)
+    finish = partial(finished, data, class_weights=tree.class_weights, settings=settings)
+    return finish(*best), {size: finish(*own) for size, own in others.items()}
+
+
+def _sample(data: Dataset, seed: int) -> Dataset:
+    """Enough rows to find rules in, with each class's share."""
+    parts = len(data) // _ENOUGH_ROWS
+    return data if parts < 2 else next(split_folds(data, parts, seed))[1]
+
+
+def _post_pruned(
+    data: Dataset, settings: RuleSettings, held: Dataset | None, steps: list[RuleStep] | None
 ) -> RuleList:
-    """Rules for some rows. Their working is added to `steps`, if there is such a list."""
     taught = data
     if held is None and len(data) > 1:
         taught, held = next(split_folds(data, VALIDATION_PARTS, settings.seed))
@@ -56,10 +69,12 @@ def build_rules(
         balance=settings.balance,
         threads=settings.threads,
     )
-    tree, _ = build_tree(taught, growing)
+    tree = build_tree(taught, growing).tree
     pruned = post_prune(tree, held or data, settings.threads, steps)[: settings.max_rules]
     rules, verdicts = [rule.conditions for rule in pruned], [rule.verdict for rule in pruned]
-    return finished(data, rules, verdicts, tree.class_weights, settings)
+    return finished(
+        data, rules, verdicts, tree.class_weights, replace(settings, algorithm="post-prune")
+    )
 
 
 def finished(
@@ -84,9 +99,7 @@ def finished(
     listed = (*map(spelled_out, rules[:size]), ())
     coverage = Coverage(listed, data.attributes)
     decided = coverage.first_met(dict(enumerate(data.columns)), len(data), settings.threads)
-    cells, shape = decided * data.n_classes + data.labels, (size + 1, data.n_classes)
-    counts = np.bincount(cells, data.weights, shape[0] * shape[1]).reshape(shape).astype(np.float64)
-    rows = np.bincount(decided, minlength=size + 1)
+    counts, rows = data.summed(decided, size + 1), np.bincount(decided, minlength=size + 1)
     counts[rows == 0] = counts.sum(axis=0)
     return RuleList(
         attributes=data.attributes,

@@ -1,6 +1,7 @@
 """Learning a tree, from start to finish: discretise, grow, prune."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,12 +15,17 @@ from inducta.data.intervals import at_points, by_frequency, by_width
 from inducta.data.schema import Attribute
 from inducta.learn.tree import cost_complexity, discretise, pruning
 from inducta.learn.tree.by_hand import Plan
+from inducta.learn.tree.compact import Compact
 from inducta.learn.tree.draft import Draft
 from inducta.learn.tree.error_pruning import prune_and_raise, prune_by_error
 from inducta.learn.tree.grower import Grower
 from inducta.learn.tree.leaks import report_leak
+from inducta.learn.tree.lookahead import Lookahead
+from inducta.learn.tree.pricing import Prices
 from inducta.learn.tree.recorder import Recorder
 from inducta.learn.tree.settings import Settings
+from inducta.learn.tree.sizing import Sizes
+from inducta.model.decider import ladder
 from inducta.model.steps import Discretised, Working
 from inducta.model.tree import Tree
 
@@ -27,10 +33,16 @@ from inducta.model.tree import Tree
 VALIDATION_PARTS = 3
 
 
-def build_tree(
-    data: Dataset, settings: Settings, validation: Dataset | None = None
-) -> tuple[Tree, Working | None]:
-    """A tree, and its steps if they were asked for. `validation` has the same columns as `data`."""
+class Built(NamedTuple):
+    """A tree, and what else was asked for: its steps, and trees of other sizes."""
+
+    tree: Tree
+    working: Working | None
+    others: dict[int, Tree]
+
+
+def build_tree(data: Dataset, settings: Settings, validation: Dataset | None = None) -> Built:
+    """Learn a tree. `validation` has the same columns as `data`."""
     check_limit("rows", len(data), MAX_ROWS, "Learn from a sample.")
     if settings.order:
         order = _column_order(data, settings)
@@ -42,10 +54,27 @@ def build_tree(
 
     recorder = Recorder(data, settings) if settings.steps else None
     builder = _Builder(settings, _class_weights(data, settings.balance))
-    draft = builder.prune(builder.grow(data, recorder), data, validation, recorder)
+    others = {}
+    if settings.searches:
+        unlimited = replace(builder, settings=replace(settings, max_leaves=None, collapse=False))
+        compact = Compact(
+            data, builder.weights(data), builder.class_weights, settings, unlimited.grow
+        )
+        draft, grown = compact.build(recorder)
+        if settings.other_sizes:
+            wanted = ladder(draft.n_leaves)
+            sizes = Sizes(grown, Prices(0.0), wanted[-1])
+            others = {size: sizes.tree(size) for size in wanted}
+    else:
+        draft = builder.prune(builder.grow(data, recorder), data, validation, recorder)
     report_leak(draft, data)
-    tree = draft.finished(data, builder.class_weights, settings.algorithm)
-    return tree, recorder.working() if recorder else None
+    tree, *rest = (
+        own.finished(data, builder.class_weights, settings.algorithm)
+        for own in (draft, *others.values())
+    )
+    return Built(
+        tree, recorder.working() if recorder else None, dict(zip(others, rest, strict=True))
+    )
 
 
 @dataclass(frozen=True)
@@ -53,11 +82,15 @@ class _Builder:
     settings: Settings
     class_weights: Array
 
-    def grow(self, data: Dataset, recorder: Recorder | None = None) -> Draft:
-        weights = self._weights(data)
+    def grow(
+        self, data: Dataset, recorder: Recorder | None = None, lookahead: Lookahead | None = None
+    ) -> Draft:
+        weights = self.weights(data)
         intervals = self._intervals(data, weights, recorder) if self.settings.discretise else {}
         plan = Plan(self.settings.split, data.attributes) if self.settings.split else None
-        draft = Grower(data, weights, self.settings, intervals, plan, recorder).grow()
+        draft = Grower(
+            data, weights, self.settings, intervals, plan, recorder, None, lookahead
+        ).grow()
         if plan:
             plan.report_unapplied()
         if recorder:
@@ -69,7 +102,7 @@ class _Builder:
     ) -> Draft:
         settings = self.settings
         if settings.prune == "error" and settings.quinlan:
-            return prune_and_raise(draft, data, self._weights(data), settings.confidence, recorder)
+            return prune_and_raise(draft, data, self.weights(data), settings.confidence, recorder)
         if settings.prune == "error":
             return prune_by_error(draft, settings.confidence, recorder)
         if settings.prune == "cost-complexity":
@@ -86,7 +119,7 @@ class _Builder:
             return pruning.reduced_error(draft, data, validation, self.class_weights, recorder)
         return draft
 
-    def _weights(self, data: Dataset) -> Array | None:
+    def weights(self, data: Dataset) -> Array | None:
         """The weights to grow on. Limits and error estimates take their sum for a count of rows."""
         weights = data.weights
         if weights is not None and not data.weights_count_rows:

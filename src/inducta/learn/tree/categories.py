@@ -7,7 +7,7 @@ from inducta.core.arrays import Array
 from inducta.core.kernel import helper
 from inducta.learn.tree.cells import PLACE_MASK, class_of, rank_of, sort_by, weight_of
 from inducta.learn.tree.cuts import two_way_split_cost
-from inducta.learn.tree.impurity import TIE, Measure, cost, move, n_log_n, sides, term
+from inducta.learn.tree.impurity import TIE, Measure, as_errors, cost, move, n_log_n, sides, term
 from inducta.learn.tree.state import Counts, Groups, Rules
 from inducta.model.splits import NO_BRANCH
 
@@ -103,6 +103,7 @@ def score_subsets(
     counts: Counts,
     measure: Measure,
     rules: Rules,
+    least: tuple[float, float],
     node_weight: float,
     node_cost: float,
     candidate: Any,
@@ -136,10 +137,17 @@ def score_subsets(
         n_left += sign * groups.weights[group]
         n_right = node_weight - n_left
         cost_here = cost(n_left, on_left, measure) + cost(n_right, on_right, measure)
-        if cost_here < best - tie and min(n_left, n_right) + tie >= rules.min_leaf:
+        if measure.by_errors:
+            cost_here = as_errors(cost_here, counts.left, counts.total, counts.classes)
+        heavy = n_left + tie >= max(least[0], rules.min_leaf) and n_right + tie >= max(
+            least[1], rules.min_leaf
+        )
+        if cost_here < best - tie and heavy:
             best, best_trial, best_left = cost_here, trial, n_left
     if rules.penalise_cuts:  # log2 of the number of ways to make two subsets
-        candidate["penalty"] = n_groups - 1 + math.log2(1 - math.pow(0.5, n_groups - 1))
+        candidate["penalty"] = measure.per_bit * (
+            n_groups - 1 + math.log2(1 - math.pow(0.5, n_groups - 1))
+        )
     if not best_trial or (candidate["penalty"] and node_cost - best <= candidate["penalty"]):
         return
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from itertools import islice
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from inducta.core.arrays import Array
 from inducta.core.events import progress, without_notices
 from inducta.core.kernel import helper, kernel
 from inducta.data.dataset import Dataset
-from inducta.data.folds import split_folds
+from inducta.data.folds import LARGE, split_folds
 from inducta.learn.tree.draft import Draft
 from inducta.learn.tree.pruning import held_out_errors, prune_by_cost
 from inducta.learn.tree.recorder import Recorder
@@ -31,30 +32,39 @@ def choose_alpha(
     class_weights: Array,
     grow: Callable[[Dataset], Draft],
     seed: int,
+    margin: float = 1.0,
 ) -> AlphaStep:
-    """The price that gives the smallest tree within one standard error of the best."""
+    """The price that gives the smallest tree within so many standard errors of the best."""
     limits = price_limits(draft)
     prices = np.unique(np.append(limits[np.isfinite(limits)], 0.0))
     # Each tree of the sequence is tried at the geometric middle of the prices that give it.
-    # At a price of 1, no split can pay.
-    trials = np.append(np.sqrt(prices[:-1] * prices[1:]), 1.0)
+    # At the last price, no split can pay.
+    root = draft.nodes[0]
+    last = 2 * root["errors"] / root["weight"] if data.regression else 1.0
+    trials = np.append(np.sqrt(prices[:-1]) * np.sqrt(prices[1:]), last)
 
-    errors = np.zeros(len(trials))
-    with without_notices(), progress("Choosing the size", FOLDS) as report:
-        for taught, held in split_folds(data, FOLDS, seed):
+    errors, weight = np.zeros(len(trials)), 0.0
+    used = FOLDS if len(data) < LARGE else 1
+    with without_notices(), progress("Choosing the size", used) as report:
+        for taught, held in islice(split_folds(data, FOLDS, seed), used):
+            weight += held.class_totals() @ class_weights
             if len(taught):
                 tree = grow(taught)
                 costs = held_out_errors(tree, taught, held, class_weights)
                 errors += _total_over_leaves(tree, price_limits(tree), costs, trials)
             report(1)
 
-    rates = (errors / (data.class_totals() @ class_weights)).clip(0, 1)
-    n = data.class_totals().sum() if data.weights_count_rows else len(data)
-    standard_error = math.sqrt(rates.min() * (1 - rates.min()) / n)
-    chosen = np.flatnonzero(rates <= rates.min() + standard_error + 1e-12)[-1]
+    rates = (errors / weight).clip(0, None if data.regression else 1)
+    n = (data.class_totals().sum() if data.weights_count_rows else len(data)) * used / FOLDS
+    # Squared errors are taken to be those of normal noise.
+    least = rates.min()
+    standard_error = (
+        least * math.sqrt(2 / n) if data.regression else math.sqrt(least * (1 - least) / n)
+    )
+    chosen = np.flatnonzero(rates <= (least + margin * standard_error) * (1 + 1e-10))[-1]
     leaves = _total_over_leaves(draft, limits, np.ones(len(limits)), trials).astype(np.int64)
     table = zip(trials.tolist(), leaves.tolist(), rates.tolist(), strict=True)
-    return AlphaStep(tuple(table), standard_error, float(trials[chosen]))
+    return AlphaStep(tuple(table), standard_error, margin, float(trials[chosen]))
 
 
 def price_limits(draft: Draft) -> Array:
@@ -64,7 +74,8 @@ def price_limits(draft: Draft) -> Array:
     links = np.full((3, len(nodes)), _NONE)
     _weakest_links.sized(20 * len(nodes))(nodes, limits, leaves, links)
     # Rounded, so that equal prices are equal whatever the order of the sums behind them.
-    rounded: Array = limits.round(9) / nodes[0]["weight"]
+    unit = nodes[0]["errors"] or 1.0
+    rounded: Array = (limits / unit).round(12) * unit / nodes[0]["weight"]
     return rounded
 
 

@@ -6,7 +6,8 @@ from typing import Any
 from inducta.core.arrays import Array
 from inducta.core.kernel import helper
 from inducta.learn.tree.cells import add_classes, class_of, rank_of, weight_of
-from inducta.learn.tree.impurity import TIE, Measure, cost, move, n_log_n, sides
+from inducta.learn.tree.impurity import TIE, Measure, as_errors, cost, move, n_log_n, sides
+from inducta.learn.tree.quantities import best_mean_cut, share_of
 from inducta.learn.tree.ranking import CLOSE
 from inducta.learn.tree.state import Counts, Rules
 from inducta.model.splits import NO_BRANCH
@@ -20,26 +21,32 @@ def score_threshold(
     weights: Array,
     blank_rank: int,
     numbers: Array,
+    targets: Array,
     counts: Counts,
     measure: Measure,
     rules: Rules,
+    least: tuple[float, float],
     node_weight: float,
     node_cost: float,
     to_beat: float,
     candidate: Any,
 ) -> int:
-    """Fill in the best cut, if its gain is above `to_beat`. Gives the last cell on its left."""
+    """Fill in the best cut, if its gain is above `to_beat`. Gives the last cell on its left.
+
+    Each side must weigh at least its `least`. There are `targets` if cells are rows of numbers.
+    """
     known, known_weight = len(cells), node_weight
     while rank_of(cells[known - 1]) == blank_rank:
         known -= 1
         known_weight -= weight_of(cells[known], weights)
 
-    least = rules.min_leaf
+    smallest = rules.min_leaf
     if rules.quinlan:
-        least = max(least, min(0.1 * known_weight / len(counts.total), 25.0))
+        smallest = max(smallest, min(0.1 * known_weight / len(counts.total), 25.0))
+    least = max(least[0], smallest), max(least[1], smallest)
     if rules.penalise_cuts:
-        cuts = count_cuts(cells, weights, numbers, least, node_weight)
-        candidate["penalty"] = math.log2(max(cuts, 1))
+        cuts = count_cuts(cells, weights, numbers, smallest, node_weight)
+        candidate["penalty"] = measure.per_bit * math.log2(max(cuts, 1))
 
     # Blanks rank last, so the first scan has them on the right. The second starts them on the left.
     best, last = node_cost - candidate["penalty"] - to_beat, -1
@@ -48,10 +55,24 @@ def score_threshold(
         for k in counts.classes:
             counts.left[k] = 0.0
         for cell in cells[scanned:]:
-            counts.left[class_of(cell)] += weight_of(cell, weights)
-        best, at, on_left = best_cut(
-            cells[:scanned], weights, counts, measure, node_weight, least, best
-        )
+            share = share_of(cell, targets, counts.scale) if len(targets) else 0.0
+            counts.left[class_of(cell)] += weight_of(cell, weights) * (1 - share)
+            counts.left[1] += weight_of(cell, weights) * share
+        if len(targets):
+            best, at, on_left = best_mean_cut(
+                cells[:scanned],
+                weights,
+                targets,
+                counts,
+                node_weight,
+                least,
+                best,
+                TIE * node_weight,
+            )
+        else:
+            best, at, on_left = best_cut(
+                cells[:scanned], weights, counts, measure, node_weight, least, best
+            )
         if at >= 0:
             last = at
             candidate["n_branches"] = 2
@@ -69,7 +90,7 @@ def best_cut(
     counts: Counts,
     measure: Measure,
     node_weight: float,
-    least: float,
+    least: tuple[float, float],
     best: float,
 ) -> tuple[float, int, float]:
     """The first cut of least cost, if below `best`: its cost, last cell and weight on the left.
@@ -78,10 +99,10 @@ def best_cut(
     lies before the stretch plus what lies after it, and if that is no better than the best so far,
     the stretch is only counted. The further the scan is from the best, the further it leaps.
     """
-    classes, total, left, ahead, lanes = counts
+    classes, total, left, ahead, lanes, _ = counts
     n_left, on_left, on_right = sides(left, total, classes, measure)
     best_at, best_left, tie = -1, 0.0, TIE * node_weight
-    at, end, daring = 0, len(cells) - 1, 0.8
+    at, end, daring = 0, len(cells) - 1, 0.0 if measure.by_errors else 0.8
     while at < end:
         cost_left = cost(n_left, on_left, measure)
         cost_here = cost_left + cost(node_weight - n_left, on_right, measure)
@@ -111,7 +132,10 @@ def best_cut(
             n_right = node_weight - n_left
             cost_here = cost(n_left, on_left, measure) + cost(n_right, on_right, measure)
             between_values = rank_of(stretch[i]) != rank_of(stretch[i + 1])
-            if between_values & (cost_here < best - tie) and min(n_left, n_right) + tie >= least:
+            if measure.by_errors and between_values:
+                cost_here = as_errors(cost_here, left, total, classes)
+            better = between_values & (cost_here < best - tie)
+            if better and n_left + tie >= least[0] and n_right + tie >= least[1]:
                 best, best_at, best_left = cost_here, at + i, n_left
         at += _WALK
     return best, best_at, best_left

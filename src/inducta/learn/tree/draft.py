@@ -7,7 +7,7 @@ import numpy as np
 from inducta.core.arrays import Array, frozen, ranges
 from inducta.core.kernel import kernel
 from inducta.data.dataset import Dataset
-from inducta.learn.tree.cells import class_of, weight_of
+from inducta.learn.tree.cells import PLACE_MASK, class_of, weight_of
 from inducta.learn.tree.state import GROWING_NODE
 from inducta.model.splits import NODE, Splits, parents_of
 from inducta.model.tree import Tree
@@ -25,9 +25,19 @@ class Draft:
         """The nodes. Pruning makes one a leaf by setting its `n_children` to 0."""
         return self.splits.nodes
 
+    @property
+    def n_leaves(self) -> int:
+        """The number of leaves."""
+        return int(np.count_nonzero(self.nodes["n_children"] == 0))
+
     def parents(self) -> Array:
         """Each node's parent. The root is its own."""
         return parents_of(self.nodes)
+
+    def copy(self) -> "Draft":
+        """The same tree, to be pruned apart from this one."""
+        words = self.nodes.view(np.int64).copy()  # NumPy copies records field by field
+        return replace(self, splits=self.splits._replace(nodes=words.view(GROWING_NODE)))
 
     def compacted(self) -> "Draft":
         """The same tree, without the nodes that pruning has cut off."""
@@ -44,29 +54,47 @@ class Draft:
         nodes["first_key"] = np.cumsum(n_keys) - n_keys
         return Splits(*map(frozen, (nodes, self.splits.keys[kept], self.splits.branches[kept])))
 
+    def leaf_of_each_row(self) -> Array:
+        """The node in which each training row ends."""
+        leaves = np.flatnonzero(self.nodes["n_children"] == 0)
+        leaves = leaves[np.argsort(self.nodes["start"][leaves], kind="stable")]
+        reached = np.empty(len(self.rows), np.int64)
+        sizes = self.nodes["end"][leaves] - self.nodes["start"][leaves]
+        reached[self.rows & PLACE_MASK] = np.repeat(leaves, sizes)
+        return reached
+
     def finished(self, data: Dataset, class_weights: Array, algorithm: str) -> Tree:
         """The model, with each leaf's training rows counted."""
         leaves = np.flatnonzero(self.nodes["n_children"] == 0)
-        start, end = self.nodes["start"][leaves], self.nodes["end"][leaves]
-        counts = self._count_classes(data, start, end)
-        if (empty := start == end).any():
-            parents, which = np.unique(self.parents()[leaves[empty]], return_inverse=True)
-            spans = self.nodes["start"][parents], self.nodes["end"][parents]
-            counts[empty] = self._count_classes(data, *spans)[which]
+        rows = (self.nodes["end"] - self.nodes["start"])[leaves].astype(np.int64)
+        if data.regression:
+            counts = data.summed(leaves.searchsorted(self.leaf_of_each_row()), len(leaves))
+        else:
+            counts = self.class_counts(self.nodes.take(leaves), data.n_classes, data.weights)
+        if not rows.all():
+            parents, which = np.unique(self.parents()[leaves[rows == 0]], return_inverse=True)
+            counts[rows == 0] = self.class_counts(
+                self.nodes[parents], data.n_classes, data.weights
+            )[which]
         return Tree(
             attributes=data.attributes,
             target=data.target.attribute,
             splits=self.structure(),
-            rows=(end - start).astype(np.int64),
+            rows=rows,
             counts=counts,
             class_weights=class_weights,
             algorithm=algorithm,
             weight_name=data.weight_name,
         )
 
-    def _count_classes(self, data: Dataset, start: Array, end: Array) -> Array:
-        counts = np.zeros((len(start), data.n_classes))
-        weights = frozen(np.empty(0) if data.weights is None else data.weights)
+    def class_counts(self, nodes: Array, n_classes: int, weights: Array | None) -> Array:
+        """The weight of each class at some of the nodes."""
+        counts, start, end = (
+            np.zeros((len(nodes), n_classes)),
+            nodes["start"].copy(),
+            nodes["end"].copy(),
+        )
+        weights = frozen(np.empty(0) if weights is None else weights)
         _count_spans.sized(2 * int((end - start).sum()))(self.rows, weights, start, end, counts)
         return counts
 

@@ -61,7 +61,7 @@ def prune_and_raise(
     draft: Draft, data: Dataset, weights: Array | None, confidence: float, recorder: Recorder | None
 ) -> Draft:
     """Replace each subtree by a leaf, or by its largest branch, if that should do as well."""
-    before = Draft(draft.splits._replace(nodes=draft.nodes.copy()), draft.rows)
+    before = draft.copy()
     n_nodes, n_rows = len(draft.nodes), len(draft.rows)
     used = draft.splits.used_columns
     rows = _Rows(

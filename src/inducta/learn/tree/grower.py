@@ -12,6 +12,7 @@ from inducta.core.threads import Workers
 from inducta.data.dataset import Dataset
 from inducta.learn.tree.by_hand import Plan
 from inducta.learn.tree.draft import Draft
+from inducta.learn.tree.lookahead import Lookahead
 from inducta.learn.tree.recorder import Recorder
 from inducta.learn.tree.settings import Settings
 from inducta.learn.tree.sprout import Sprout
@@ -34,6 +35,7 @@ class Grower:
     recorder: Recorder | None = None
     # A further test of each split, given the weight of each class in each branch.
     accept: Callable[[Array], bool] | None = None
+    lookahead: Lookahead | None = None
 
     def grow(self) -> Draft:
         """The unpruned tree."""
@@ -43,6 +45,8 @@ class Grower:
             progress("Growing a tree", len(self.data)) as report,
         ):
             sprout = Sprout(self.data, self.weights, self.settings, self.intervals, workers)
+            if self.lookahead:
+                self.lookahead.start()
             sprout.grow_subtrees(self._grow_top(sprout, report), report)
             return sprout.harvest()
 
@@ -78,6 +82,8 @@ class Grower:
             return True
         if (self.recorder and not self.recorder.full) or (self.plan and self.plan.reaches(index)):
             return True
+        if self.lookahead and self.lookahead.reaches(index):
+            return True
         # Near the root there are too few subtrees to keep the threads busy, so they share columns.
         size, threads = sprout.size(index), sprout.workers.count
         if threads > 1 and size * 2 * threads > len(self.data):
@@ -103,7 +109,8 @@ class Grower:
             return Outcome.BY_HAND, None
         if node["depth"] >= sprout.rules.max_depth:
             return Outcome.MAX_DEPTH, None
-        if not sprout.branch(index, sprout.rules):
+        ahead = bool(self.lookahead and self.lookahead.branch(sprout, index))
+        if not (ahead or sprout.branch(index, sprout.rules)):
             offered = sprout.candidates["n_branches"].any() and self.settings.min_gain
             return (Outcome.MIN_GAIN if offered else Outcome.NO_SPLIT), None
 
@@ -114,20 +121,23 @@ class Grower:
         if not passed or (self.accept and not self.accept(sprout.class_counts(index))):
             sprout.unbranch(index)
             return Outcome.NOT_SIGNIFICANT, test
-        return (Outcome.NEXT_IN_ORDER if self.settings.in_order else Outcome.BEST), test
+        greedy = Outcome.NEXT_IN_ORDER if self.settings.in_order else Outcome.BEST
+        return (Outcome.LOOKED_AHEAD if ahead else greedy), test
 
     def _urgency(self, sprout: Sprout, index: int) -> float:
         """A branched node's gain for each leaf that it adds, rounded so that ties are ties."""
         node = sprout.node(index)
         if node["by_hand"]:
             return np.inf
-        gain = sprout.candidates[node["column"]]["gain"] / sprout.node(0)["weight"]
+        gain = sprout.gain(index) / sprout.node(0)["errors" if self.data.regression else "weight"]
         return round(float(gain / (node["n_children"] - 1)), 10)
 
     def _divide(self, sprout: Sprout, index: int) -> list[int]:
         sprout.divide(index)
         if self.plan:
             self.plan.descend(sprout, index)
+        if self.lookahead:
+            self.lookahead.descend(sprout, index)
         if self.recorder:
             self.recorder.descend(sprout, index)
         return list(sprout.children(index))

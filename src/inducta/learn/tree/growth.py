@@ -6,13 +6,17 @@ from inducta.core.arrays import Array
 from inducta.core.kernel import helper, kernel
 from inducta.learn.tree.cells import PLACE_MASK, add_classes, rank_of, weight_of
 from inducta.learn.tree.impurity import TIE, Measure, cost, term
+from inducta.learn.tree.quantities import weigh_quantities
 from inducta.learn.tree.ranking import Table
 from inducta.learn.tree.selection import NO_COLUMN, choose_column, score_columns
 from inducta.learn.tree.state import NO_NODE, Counts, Groups, Rules, Sapling, Scratch
 
 # The phases of one step. Threads that share a node take one phase at a time, each on its columns.
-SCORE, BRANCH, DIVIDE = 1, 2, 4
+SCORE, BRANCH, DIVIDE, DESCEND = 1, 2, 4, 8
 WHOLE_STEP = SCORE | BRANCH | DIVIDE
+
+# With normal noise a bit is worth 2 ln 2 variances, but not all of a node's variance is noise.
+_VARIANCES_PER_BIT = 0.7
 
 
 @kernel
@@ -35,7 +39,7 @@ def advance(
     """
     nodes, used, room = sapling.nodes, sapling.used, len(scratch.cursors)
     groups, tallies, candidates = scratch.groups, scratch.tallies, scratch.candidates
-    layout, n_rows = table.layout, len(table.branch_of)
+    layout, n_rows, trials = table.layout, len(table.branch_of), sapling.trials
     while index != NO_NODE and max_rows > 0:
         if phases & BRANCH and (used[0] + room > len(nodes) or used[1] + room > len(sapling.keys)):
             break
@@ -44,42 +48,58 @@ def advance(
         max_rows -= end - start + 1
         if phases != DIVIDE and end > start:
             rows = table.lists[0, start:end]
-            counts, node_cost = weigh(node, rows, table.weights, scratch.counts, measure)
-            weight, column = node["weight"], NO_COLUMN
+            counts, node_cost = weigh(node, rows, table, scratch.counts, measure)
+            weight, column, low, high, least = node["weight"], NO_COLUMN, first, stop, (0.0, 0.0)
+            bound = index < len(trials)
+            if bound:
+                trial = trials[index]
+                low, high = trial["column"], trial["column"] + 1
+                least = trial["left"] * weight, trial["right"] * weight
+            last = rules.end_by_errors and node["depth"] + 1 == rules.max_depth
+            per_bit = 1.0
+            if len(table.targets):
+                per_bit = _VARIANCES_PER_BIT * 2 * node["errors"] * counts.scale[1] ** 2 / weight
+            judge = Measure(measure.gini, measure.table, last, per_bit)
             if len(counts.classes) > 1 and can_split(node, rules):
-                if phases & SCORE:
-                    score_columns(
-                        table, counts, groups, tallies, candidates, measure, rules,
-                        start, end, weight, node_cost, first, stop,
-                    )  # fmt: skip
-                if phases & BRANCH:
-                    column = choose_column(candidates, layout, n_rows, rules, weight, first, stop)
+                # A candidate has no room for its values' branches, so a categorical winner is
+                # scored a second time.
+                for again in range(2):
+                    if layout[column]["categorical"] if again else phases & SCORE:
+                        score_columns(
+                            table, counts, groups, tallies, candidates, judge, rules, least,
+                            scratch.spare, start, end, weight, node_cost, low, high,
+                        )  # fmt: skip
+                    if bound and candidates[low]["n_branches"]:
+                        trials[index]["gain"] = max(candidates[low]["gain"], 0.0)
+                    if again or not phases & BRANCH:
+                        break
+                    column = choose_column(candidates, layout, n_rows, rules, weight, low, high)
+                    if column == NO_COLUMN:
+                        break
+                    low, high = column, column + 1
             if column != NO_COLUMN:
-                # A candidate has no room for its values' branches, so the winner's are found again.
-                if layout[column]["categorical"]:
-                    score_columns(
-                        table, counts, groups, tallies, candidates, measure, rules,
-                        start, end, weight, node_cost, column, column + 1,
-                    )  # fmt: skip
                 write_split(
                     sapling, node, column, layout[column], candidates[column], groups, rules
                 )
                 assign_rows(table, nodes, node, candidates[column], groups.branch_by_rank)
         if phases & DIVIDE and node["n_children"]:
             divide(table, rules, nodes, node, scratch.cursors, scratch.spare, first, stop)
-        index = node["first_child"] if node["n_children"] else node["next"]
+        index = node["first_child"] if node["n_children"] and phases & DESCEND else node["next"]
     return index
 
 
 @helper
 def weigh(
-    node: Any, rows: Array, weights: Array, counts: Counts, measure: Measure
+    node: Any, rows: Array, table: Table, counts: Counts, measure: Measure
 ) -> tuple[Counts, float]:
     """Count a node's classes. Gives the counts, limited to the classes present, and its cost."""
-    classes, total, left, ahead, lanes = counts
+    classes, total, left, ahead, lanes, scale = counts
     for k in range(len(total)):
         classes[k], total[k] = k, 0.0
-    add_classes(rows, weights, total, lanes, classes)
+    if len(table.targets):
+        weigh_quantities(node, rows, table.weights, table.targets, total, scale)
+    else:
+        add_classes(rows, table.weights, total, lanes, classes)
     present, weight, terms, majority = 0, 0.0, 0.0, 0.0
     for k in range(len(total)):
         classes[present] = k
@@ -87,15 +107,19 @@ def weigh(
         weight += total[k]
         terms += term(total[k], measure)
         majority = max(majority, total[k])
-    node["weight"], node["errors"] = weight, weight - majority
-    return Counts(classes[:present], total, left, ahead, lanes), cost(weight, terms, measure)
+    node["weight"] = weight
+    if not len(table.targets):
+        node["errors"] = weight - majority
+    return Counts(classes[:present], total, left, ahead, lanes, scale), cost(weight, terms, measure)
 
 
 @helper
 def can_split(node: Any, rules: Rules) -> bool:
-    """Whether the limits on depth and on the size of leaves allow a split."""
+    """Whether the limits on depth, on the size of leaves and on errors allow a split."""
     heavy_enough = node["weight"] * (1 + TIE) >= 2 * rules.min_leaf
-    allowed: bool = heavy_enough and node["depth"] < rules.max_depth
+    allowed: bool = (
+        heavy_enough and node["depth"] < rules.max_depth and node["errors"] > rules.min_errors
+    )
     return allowed
 
 
@@ -104,7 +128,7 @@ def write_split(
     sapling: Sapling, node: Any, column: int, layout: Any, chosen: Any, groups: Groups, rules: Rules
 ) -> None:
     """Record the split, and make its children, as yet without rows."""
-    nodes, keys, branches, used = sapling
+    nodes, keys, branches, used, _ = sapling
     first_child, first_key = used[0], used[1]
     node["column"], node["categorical"] = column, layout["categorical"]
     node["first_child"], node["n_children"] = first_child, chosen["n_branches"]

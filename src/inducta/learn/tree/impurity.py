@@ -18,6 +18,7 @@ from inducta.core.kernel import helper
 TIE = 1e-10
 
 _TABLE_SIZE = 1 << 17
+_TRACE = 1e-4
 
 
 class Measure(NamedTuple):
@@ -25,11 +26,15 @@ class Measure(NamedTuple):
 
     gini: bool
     table: Array
+    # Whether splits are judged by the rows that they get wrong. The impurity then only breaks ties.
+    by_errors: bool = False
+    # The cost that one bit of description is worth.
+    per_bit: float = 1.0
 
 
 def measure_for(criterion: str, weights: Array | None, n_rows: int) -> Measure:
     """The measure for a criterion, on rows of these weights."""
-    gini = criterion == "gini"
+    gini = criterion in ("gini", "squared-error")
     if gini or (weights is not None and (weights != np.floor(weights)).any()):
         return Measure(gini, np.empty(0))
     total = n_rows if weights is None else weights.sum()
@@ -67,6 +72,16 @@ def cost(weight: float, terms: float, measure: Measure) -> float:
     if measure.gini:
         return weight - terms / weight if weight > 0 else 0.0
     return term(weight, measure) - terms
+
+
+@helper
+def as_errors(impurity_cost: float, left: Array, total: Array, classes: Array) -> float:
+    """A two-way split's cost as its weight of errors, with a trace of its impurity."""
+    weight = most_left = most_right = 0.0
+    for k in classes:
+        weight += total[k]
+        most_left, most_right = max(most_left, left[k]), max(most_right, total[k] - left[k])
+    return (1 - _TRACE) * (weight - most_left - most_right) + _TRACE * impurity_cost
 
 
 @helper

@@ -15,7 +15,11 @@ def report_leak(draft: Draft, data: Dataset) -> None:
     nodes, column = draft.nodes, draft.nodes[0]["column"]
     if len(data) < _FEW_ROWS or not nodes[0]["n_children"]:
         return
-    allowed, groups, pending = _NEARLY_NONE * nodes[0]["errors"], len(data) // _FEW_PER_GROUP, [0]
+    allowed, groups, pending = (
+        _NEARLY_NONE ** (1 + data.regression / 4) * nodes[0]["errors"],
+        len(data) // _FEW_PER_GROUP,
+        [0],
+    )
     while pending and allowed >= 0 and groups >= 0:
         node = nodes[pending.pop()]
         if node["n_children"] and node["column"] == column:

@@ -7,10 +7,10 @@ import numpy as np
 from inducta.core.arrays import Array
 from inducta.core.kernel import kernel
 from inducta.data.dataset import Dataset
-from inducta.learn.tree.cells import PLACE_MASK
 from inducta.learn.tree.draft import Draft
 from inducta.learn.tree.impurity import TIE
 from inducta.learn.tree.recorder import DECISION, VERDICTS, Recorder
+from inducta.model.decider import moments
 from inducta.model.routing import Router
 from inducta.model.splits import sum_upwards
 from inducta.model.steps import Verdict
@@ -42,11 +42,11 @@ def prune_by_cost(
     recorder: Recorder | None,
     only_changes: bool = False,
     slack: float = 0.0,
+    prices: Array | float = 0.0,
 ) -> Draft:
-    """The smallest subtree of least total cost, given what each node would cost as a leaf."""
+    """The smallest subtree of least total cost, given each node's cost as a leaf and as a split."""
     nodes = draft.nodes
-    as_subtree, verdicts = np.zeros(len(nodes)), np.full(len(nodes), KEEP)
-    _weigh_subtrees.sized(5 * len(nodes))(nodes, as_leaf, slack, as_subtree, verdicts)
+    as_subtree, verdicts = _weighed(nodes, as_leaf, prices, slack)
     if recorder:
         decided = np.flatnonzero(verdicts == PRUNE if only_changes else nodes["n_children"])[::-1]
         decisions = np.zeros(len(decided), DECISION)
@@ -56,6 +56,21 @@ def prune_by_cost(
         recorder.pruned(draft, measure, decisions, len(decisions))
     nodes["n_children"][verdicts == PRUNE] = 0
     return draft.compacted()
+
+
+def least_costs(nodes: Array, prices: Array) -> Array:
+    """Each node's errors plus the prices of its splits, once it is pruned to make that least."""
+    as_leaf = nodes["errors"].copy()
+    as_subtree, verdicts = _weighed(nodes, as_leaf, prices, 0.0)
+    return np.where(verdicts == PRUNE, as_leaf, as_subtree)
+
+
+def _weighed(
+    nodes: Array, as_leaf: Array, prices: Array | float, slack: float
+) -> tuple[Array, Array]:
+    as_subtree, verdicts = np.zeros(len(nodes)) + prices, np.full(len(nodes), KEEP)
+    _weigh_subtrees.sized(5 * len(nodes))(nodes, as_leaf, slack, as_subtree, verdicts)
+    return as_subtree, verdicts
 
 
 @kernel
@@ -71,38 +86,35 @@ def _weigh_subtrees(
             as_subtree[index] += as_leaf[child] if verdicts[child] == PRUNE else as_subtree[child]
         if node["by_hand"]:
             verdicts[index] = BY_HAND
-        elif as_leaf[index] <= as_subtree[index] + slack + TIE * node["weight"]:
+        elif as_leaf[index] <= as_subtree[index] + slack + TIE * as_leaf[index]:
             verdicts[index] = PRUNE
 
 
 def held_out_errors(draft: Draft, data: Dataset, held: Dataset, class_weights: Array) -> Array:
-    """The weight of held-out rows that each node would get wrong as a leaf."""
-    splits, parents = draft.structure(), draft.parents()
-    taught = _node_counts(draft, _leaf_of_each_row(draft), data, class_weights)
-    labels = taught.argmax(axis=1)
-    labels = np.where(taught.any(axis=1), labels, labels[parents])
-    del taught
-    leaves = Router(splits, data.attributes).route(dict(enumerate(held.columns)), len(held))
+    """The held-out weight that each node would get wrong as a leaf, or its squared error."""
+    leaves = Router(draft.structure(), data.attributes).route(
+        dict(enumerate(held.columns)), len(held)
+    )
     reached = np.flatnonzero(draft.nodes["n_children"] == 0)[leaves]
-    met = _node_counts(draft, reached, held, class_weights)
-    errors: Array = met.sum(axis=1) - met[np.arange(len(met)), labels]
+    taught = _node_sums(draft, draft.leaf_of_each_row(), data, data, class_weights)
+    answers: Array = taught[:, 1] / taught[:, 0] if data.regression else taught.argmax(axis=1)
+    answers = np.where(taught.any(axis=1), answers, answers[draft.parents()])
+    del taught
+    met, errors = _node_sums(draft, reached, held, data, class_weights), np.empty(0)
+    if data.regression:
+        errors = met[:, 2] - 2 * answers * met[:, 1] + answers**2 * met[:, 0]
+    else:
+        errors = met.sum(axis=1) - met[np.arange(len(met)), answers]
     return errors
 
 
-def _leaf_of_each_row(draft: Draft) -> Array:
-    leaves = np.flatnonzero(draft.nodes["n_children"] == 0)
-    leaves = leaves[np.argsort(draft.nodes["start"][leaves], kind="stable")]
-    reached = np.empty(len(draft.rows), np.int64)
-    sizes = draft.nodes["end"][leaves] - draft.nodes["start"][leaves]
-    reached[draft.rows & PLACE_MASK] = np.repeat(leaves, sizes)
-    return reached
-
-
-def _node_counts(draft: Draft, reached: Array, data: Dataset, class_weights: Array) -> Array:
-    """The weight of each class that passes through each node."""
-    shape = len(draft.nodes), data.n_classes
-    cells = reached.astype(np.int64) * data.n_classes + data.labels
-    counts = np.bincount(cells, data.weights, math.prod(shape)).astype(np.float64).reshape(shape)
-    sum_upwards(draft.nodes, counts)
-    counts *= class_weights
-    return counts
+def _node_sums(
+    draft: Draft, reached: Array, rows: Dataset, data: Dataset, class_weights: Array
+) -> Array:
+    """The weight of each class that passes through each node, or the moments of the target."""
+    sums = rows.summed(reached, len(draft.nodes))
+    if data.regression:
+        sums = moments(sums, data.target.values.mean())
+    sum_upwards(draft.nodes, sums)
+    sums *= class_weights
+    return sums

@@ -45,6 +45,8 @@ class Table(NamedTuple):
     # Where each narrow column's ranks begin, if all of them were laid end to end.
     offsets: Array
     weights: Array
+    # Each row's target, if that is a number.
+    targets: Array
     # For C4.5 only: the distinct numbers of each column in which some are very close.
     numbers: Array
     # The branch that each row takes at the node that it has reached.
@@ -87,6 +89,7 @@ def rank_columns(
         ranks=_interleave(narrow, n, workers),
         offsets=np.cumsum([0] + [column.n_values + 1 for column in narrow], dtype=np.int64),
         weights=np.empty(0) if weights is None else np.array(weights, np.float64),
+        targets=np.array(data.target.values if data.regression else (), np.float64),
         numbers=_close_numbers(data, layout, workers) if quinlan else np.empty(0),
         branch_of=np.empty(n, np.uint16),
     )

@@ -20,6 +20,7 @@ from inducta.model.steps import (
     Outcome,
     Path,
     PruneStep,
+    SizeStep,
     Step,
     Verdict,
     Working,
@@ -62,15 +63,15 @@ class Recorder:
 
     def weigh(self, sprout: Sprout, index: int) -> None:
         """Keep a scored node's rows, and the table behind each column's gain."""
-        counts = sprout.class_counts(index)[0]
+        counts = self._counts(sprout, index)[0]
         offered = np.flatnonzero(sprout.candidates["n_branches"]).tolist()
         self._nodes[index] = NodeStep(
             path=self._paths[index],
             rows=sprout.size(index),
             row_names=self._names(sprout.rows(index)[:_MOST_ROW_NAMES]),
             counts=tuple(counts.tolist()),
-            impurity=impurity(counts, self._settings.criterion),
-            majority=self._data.target.attribute.categories[int(counts.argmax())]
+            impurity=self._impurity(counts),
+            majority=self._answer(counts)
             if counts.any()
             else self._nodes[self._parents[index]].majority,
             candidates=tuple(self._candidate(sprout, index, column) for column in offered),
@@ -133,10 +134,33 @@ class Recorder:
             )
         self._left_out += total - len(decisions[:MAX_STEPS])
 
+    def trimmed(self, costs: list[float]) -> None:
+        """Keep the costs from which a size was chosen."""
+        self.add(SizeStep(tuple(costs[:MAX_STEPS])))
+
     def working(self) -> Working:
         """All the steps."""
         target, criterion = self._data.target.attribute, self._settings.criterion
         return Working(target, criterion, tuple(self._steps), self._left_out)
+
+    def _counts(self, sprout: Sprout, index: int) -> Array:
+        """Each branch's weight in each class; or its weight, mean and variance."""
+        if not self._data.regression:
+            return sprout.class_counts(index)
+        rows, n_branches = sprout.rows(index), len(sprout.children(index))
+        own = Dataset((), self._data.target, sprout.weights).take(rows)
+        return own.summed(sprout.table.branch_of[rows] * (n_branches > 0), n_branches or 1)
+
+    def _impurity(self, counts: Array) -> float:
+        return (
+            float(counts[2])
+            if self._data.regression
+            else impurity(counts, self._settings.criterion)
+        )
+
+    def _answer(self, counts: Array) -> Value:
+        classes = self._data.target.attribute.categories
+        return float(counts[1]) if self._data.regression else classes[int(counts.argmax())]
 
     def _names(self, rows: Array) -> tuple[Value, ...]:
         names = self._data.row_names
@@ -147,19 +171,27 @@ class Recorder:
     def _candidate(self, sprout: Sprout, index: int, column: int) -> Candidate:
         """Make a column's split for long enough to read it."""
         sprout.branch(index, sprout.rules._replace(min_gain=0.0, gain_ratio=False), column)
-        counts, conditions = sprout.class_counts(index), sprout.split(index).conditions()
+        gain, counts, conditions = (
+            sprout.gain(index),
+            self._counts(sprout, index),
+            sprout.split(index).conditions(),
+        )
         sprout.unbranch(index)
         branches = tuple(
-            Branch(condition, tuple(line.tolist()), impurity(line, self._settings.criterion))
+            Branch(condition, tuple(line.tolist()), self._impurity(line))
             for condition, line in zip(conditions, counts, strict=True)
         )
-        scored, weight = sprout.candidates[column], float(counts.sum())
+        scored, weight = sprout.candidates[column], float(sprout.node(index)["weight"])
+        weights = (counts[:, 0] if self._data.regression else counts.sum(axis=1)).tolist()
         return Candidate(
             attribute=self._data.attributes[column],
             branches=branches,
-            remainder=sum(sum(branch.counts) * branch.impurity for branch in branches) / weight,
-            penalty=float(scored["penalty"]) / weight,
-            gain=max(float(scored["gain"]), 0.0) / weight,
+            remainder=sum(
+                own * branch.impurity for own, branch in zip(weights, branches, strict=True)
+            )
+            / weight,
+            penalty=sprout.gain(index, "penalty") / weight,
+            gain=max(gain, 0.0) / weight,
             split_information=float(scored["split_cost"]) / weight,
             gain_ratio=max(float(scored["gain"]), 0.0) / float(scored["split_cost"]),
         )

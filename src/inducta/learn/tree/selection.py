@@ -17,6 +17,7 @@ from inducta.learn.tree.cells import (
 )
 from inducta.learn.tree.cuts import score_threshold
 from inducta.learn.tree.impurity import TIE, Measure
+from inducta.learn.tree.quantities import as_classes, share_of
 from inducta.learn.tree.ranking import Table
 from inducta.learn.tree.state import Counts, Groups, Rules, Tallies
 
@@ -32,6 +33,8 @@ def score_columns(
     candidates: Array,
     measure: Measure,
     rules: Rules,
+    least: tuple[float, float],
+    spare: Array,
     start: int,
     end: int,
     node_weight: float,
@@ -49,23 +52,29 @@ def score_columns(
         slot, blank_rank = layout["slot"], layout["n_values"]
         candidate["n_branches"], candidate["penalty"] = 0, 0.0
 
+        targets = table.targets
         if layout["wide"]:
             cells, weights = table.lists[slot, start:end], table.weights
         elif few_rows:
-            cells, weights = tallies.cells[: len(rows)], table.weights
+            cells, weights = spare[: len(rows)], table.weights
             counting_sort(rows, table.ranks, slot, tallies.starts[: blank_rank + 1], cells)
         else:
             if slot >= tallied_to:
                 tallied_from = slot
                 tallied_to = batch_end(table.layout, table.offsets, column, stop, tallies.counts)
-                tally(rows, table.weights, table.ranks, table.offsets, slot, tallied_to, tallies)
+                tally(rows, table, slot, tallied_to, counts.scale, tallies.counts)
             offset = table.offsets[slot] - table.offsets[tallied_from]
             n_cells = drain(blank_rank, offset, counts.classes, tallies)
-            cells, weights = tallies.cells[:n_cells], tallies.weights
+            cells, weights, targets = tallies.cells[:n_cells], tallies.weights, targets[:0]
         if rank_of(cells[0]) == rank_of(cells[len(cells) - 1]):
             continue
 
         if layout["categorical"]:
+            if len(targets):
+                n_cells = as_classes(
+                    cells, weights, targets, counts.scale, tallies.cells, tallies.weights
+                )
+                cells, weights = tallies.cells[:n_cells], tallies.weights
             n_groups = find_groups(cells, weights, groups)
             if rules.multiway:
                 score_each_value(
@@ -75,13 +84,13 @@ def score_columns(
             else:
                 score_subsets(
                     cells, weights, blank_rank, groups, n_groups,
-                    counts, measure, rules, node_weight, node_cost, candidate,
+                    counts, measure, rules, least, node_weight, node_cost, candidate,
                 )  # fmt: skip
         else:
             numbers = table.numbers[layout["first_number"] : layout["end_number"]]
             last = score_threshold(
-                cells, weights, blank_rank, numbers,
-                counts, measure, rules, node_weight, node_cost,
+                cells, weights, blank_rank, numbers, targets,
+                counts, measure, rules, least, node_weight, node_cost,
                 max(to_beat, 0.0) if rules.penalise_cuts else to_beat, candidate,
             )  # fmt: skip
             if last >= 0:
@@ -107,17 +116,25 @@ def batch_end(layout: Array, offsets: Array, column: int, stop: int, tallied: Ar
 
 
 @helper
-def tally(
-    rows: Array, weights: Array, ranks: Array, offsets: Array, first: int, stop: int, into: Tallies
-) -> None:
+def tally(rows: Array, table: Table, first: int, stop: int, scale: Array, into: Array) -> None:
     """Count the rows by class and rank, in the narrow columns first..stop."""
-    starts, base = offsets[first:stop], offsets[first]
+    starts, base = table.offsets[first:stop], table.offsets[first]
     for cell in rows:
-        own, counts = ranks[cell & PLACE_MASK], into.counts[class_of(cell)]
-        weight = weight_of(cell, weights)
-        for i in range(len(starts)):
-            # The masks change nothing, but spare the check for a negative index.
-            counts[(starts[i] - base + own[(first + i) & PLACE_MASK]) & PLACE_MASK] += weight
+        own, weight = table.ranks[cell & PLACE_MASK], weight_of(cell, table.weights)
+        if len(table.targets):
+            share = share_of(cell, table.targets, scale)
+            _add_row(own, starts, base, first, weight * share, into[1])
+            weight *= 1 - share
+        _add_row(own, starts, base, first, weight, into[class_of(cell)])
+
+
+@helper
+def _add_row(
+    ranks: Array, starts: Array, base: int, first: int, weight: float, counts: Array
+) -> None:
+    for i in range(len(starts)):
+        # The masks change nothing, but spare the check for a negative index.
+        counts[(starts[i] - base + ranks[(first + i) & PLACE_MASK]) & PLACE_MASK] += weight
 
 
 @helper

@@ -7,8 +7,8 @@ from typing import Any, Literal, get_args
 from inducta.core.errors import InputError, check_choice, check_range
 
 Algorithm = Literal["auto", "id3", "cls", "c45", "cart"]
-Criterion = Literal["entropy", "gini", "gain-ratio"]
-Pruning = Literal["none", "error", "cost-complexity", "validation"]
+Criterion = Literal["entropy", "gini", "gain-ratio", "squared-error"]
+Pruning = Literal["auto", "none", "error", "cost-complexity", "validation"]
 Discretisation = Literal["entropy", "width", "frequency"]
 
 
@@ -33,6 +33,7 @@ class Settings:
     split: Sequence[str | Sequence[Any]] = ()
     balance: bool = False
     steps: bool = False
+    other_sizes: bool = False
     seed: int = 0
     threads: int | None = None
 
@@ -43,6 +44,16 @@ class Settings:
     penalise_cuts: bool = False
     quinlan: bool = False
     collapse: bool = False
+    end_by_errors: bool = False
+    looks_ahead: bool = True
+
+    @property
+    def searches(self) -> bool:
+        """Whether the tree is searched for, and not only grown and pruned."""
+        limited = self.max_leaves or self.max_depth is not None
+        return self.algorithm == "auto" and (
+            self.prune == "auto" or (self.prune == "none" and bool(limited))
+        )
 
 
 PRESETS: dict[str, Settings] = {
@@ -63,8 +74,7 @@ PRESETS: dict[str, Settings] = {
     "auto": Settings(
         "auto",
         criterion="gain-ratio",
-        prune="error",
-        confidence=0.1,
+        prune="auto",
         min_leaf=2,
         penalise_cuts=True,
         collapse=True,
@@ -79,7 +89,7 @@ _PRUNING_OF: dict[str, Pruning] = {
 }
 
 
-def settle(algorithm: str, **options: Any) -> Settings:
+def settle(algorithm: str, regression: bool, **options: Any) -> Settings:
     """An algorithm's settings, changed by each option that is not None."""
     check_choice("algorithm", algorithm, get_args(Algorithm))
     given = {name: value for name, value in options.items() if value is not None}
@@ -87,8 +97,11 @@ def settle(algorithm: str, **options: Any) -> Settings:
         if option in given and given.setdefault("prune", pruning) != pruning:
             raise InputError(f"{option} goes with prune={pruning!r}, not {given['prune']!r}.")
     given.pop("validation", None)
-    settings = replace(PRESETS[algorithm], **given)
+    settings = replace(PRESETS[algorithm], **_defaults(algorithm, regression, given) | given)
     _check_values(settings)
+    _check_task(settings, regression)
+    if settings.prune == "auto" and algorithm != "auto":
+        raise InputError(f"prune='auto' is for the algorithm auto, and not for {algorithm}.")
 
     for option in ("discretise", "bins", "cuts"):
         if option in given and algorithm not in ("id3", "cls"):
@@ -98,6 +111,40 @@ def settle(algorithm: str, **options: Any) -> Settings:
     if settings.order and not settings.in_order:
         raise InputError(f"order is for the algorithm cls; {algorithm} chooses the columns itself.")
     return settings
+
+
+def _defaults(algorithm: str, regression: bool, given: dict[str, Any]) -> dict[str, Any]:
+    """What changes with the task, and where the user wants the closest fit of a given depth."""
+    defaults: dict[str, Any] = {}
+    if algorithm == "auto" and given.get("prune") == "none":
+        defaults = {
+            "criterion": "gini",
+            "min_leaf": 1,
+            "penalise_cuts": False,
+            "end_by_errors": not regression,
+        }
+    return defaults | ({"criterion": "squared-error"} if regression else {})
+
+
+def _check_task(settings: Settings, regression: bool) -> None:
+    for_classes = {
+        f"The algorithm {settings.algorithm}": settings.multiway,
+        f"The criterion {settings.criterion}": settings.criterion != "squared-error",
+        "Pruning by error estimate": settings.prune == "error",
+        "balance": settings.balance,
+        "min_gain": settings.min_gain,
+        "significance": settings.significance is not None,
+    }
+    for option, used in for_classes.items():
+        if regression and used:
+            raise InputError(
+                f"{option} is for classes, and the target is taken for a quantity. If its values "
+                "are classes, give --task classification."
+            )
+    if settings.criterion == "squared-error" and not regression:
+        raise InputError(
+            "The criterion squared-error needs a numeric target and --task regression."
+        )
 
 
 def _check_values(settings: Settings) -> None:

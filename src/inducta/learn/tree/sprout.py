@@ -14,7 +14,7 @@ from inducta.data.thresholds import largest_below_midpoint, roundest_between
 from inducta.learn.tree import state
 from inducta.learn.tree.cells import PLACE_MASK
 from inducta.learn.tree.draft import Draft, breadth_first
-from inducta.learn.tree.growth import BRANCH, DIVIDE, SCORE, WHOLE_STEP, advance
+from inducta.learn.tree.growth import BRANCH, DESCEND, DIVIDE, SCORE, WHOLE_STEP, advance
 from inducta.learn.tree.impurity import measure_for
 from inducta.learn.tree.ranking import rank_columns
 from inducta.learn.tree.settings import Settings
@@ -42,7 +42,7 @@ class Sprout:
         workers: Workers,
     ) -> None:
         self.data, self.weights, self.workers = data, weights, workers
-        self.intervals = intervals
+        self.intervals, self.n_classes = intervals, max(data.n_classes, 2)
         self.rules = _rules(settings)
         self.measure = measure_for(settings.criterion, weights, len(data))
         self.table, self._distinct = rank_columns(
@@ -52,7 +52,7 @@ class Sprout:
         if settings.multiway:
             check_limit("categories for a branch each", self._room - 1, MAX_BRANCHES, _TOO_LARGE)
 
-        root = np.zeros(1, state.GROWING_NODE)[0]
+        root = np.zeros(1, state.GROWING_NODE)
         root["end"] = len(data)
         self.sapling = state.new_sapling(root, 64 + self._room)
         self.candidates = np.zeros(len(data.columns), state.CANDIDATE)
@@ -96,6 +96,23 @@ class Sprout:
         else:
             self._step(index, SCORE | BRANCH, rules, 0, range(column, column + 1))
         return bool(self.children(index))
+
+    def branch_as(self, index: int, trial: np.void) -> bool:
+        """Give a node the children of a trial. Says whether it did."""
+        trials = np.zeros(index + 1, state.TRIAL)
+        trials[index] = trial
+        self.sapling = self.sapling._replace(trials=trials)
+        branched = self.branch(index, self.rules.for_trials(), int(trial["column"]))
+        self.sapling = self.sapling._replace(trials=trials[:0])
+        return branched
+
+    def gain(self, index: int, field: str = "gain") -> float:
+        """The fall in cost from the split that a node has just been given, or its penalty."""
+        gain, scale = (
+            self.candidates[self.node(index)["column"]][field],
+            self._scratch[0].counts.scale[1],
+        )
+        return float(gain / (2 * scale**2) if self.data.regression else gain)
 
     def unbranch(self, index: int) -> None:
         """Make a node a leaf again, if its rows have not been divided."""
@@ -141,7 +158,7 @@ class Sprout:
         return Draft(splits, rows)
 
     def _new_scratch(self, n_rows: int, candidates: Array | None = None) -> Scratch:
-        return state.new_scratch(self.table, self.data.n_classes, n_rows, candidates)
+        return state.new_scratch(self.table, self.n_classes, n_rows, candidates)
 
     def _share(self, index: int, phase: int, rules: Rules) -> None:
         if self.size(index) * self._cost_of_row < 8 * WORTH_SHARING:
@@ -159,7 +176,9 @@ class Sprout:
 
     def _grow_subtree(self, root: int, report: Callable[[float], None]) -> Sapling:
         n_rows, n_columns = self.size(root), len(self.candidates)
-        sapling = state.new_sapling(self.node(root), n_rows // 8 + 2 * self._room)
+        sapling = state.new_sapling(
+            self.sapling.nodes[root : root + 1], n_rows // 8 + 2 * self._room
+        )
         scratch = self._new_scratch(n_rows)
         max_rows = min(2 * n_rows, _CELLS_PER_CALL // n_columns) + 1
         index, finished, end = 0, int(self.node(root)["start"]), int(self.node(root)["end"])
@@ -169,7 +188,7 @@ class Sprout:
             index = int(
                 advance.sized(_PLAIN_COST_OF_CELL * max_rows * n_columns)(
                     self.table, self.measure, self.rules, sapling, scratch,
-                    index, WHOLE_STEP, 0, n_columns, max_rows,
+                    index, WHOLE_STEP | DESCEND, 0, n_columns, max_rows,
                 )
             )  # fmt: skip
             reached = end if index == NO_NODE else int(sapling.nodes[index]["start"])
@@ -220,6 +239,8 @@ def _rules(settings: Settings) -> Rules:
         penalise_cuts=settings.penalise_cuts and settings.criterion != "gini",
         quinlan=settings.quinlan,
         score_all=gain_ratio or settings.in_order,
+        min_errors=-1.0,
+        end_by_errors=settings.end_by_errors,
     )
 
 

@@ -39,6 +39,10 @@ CANDIDATE = np.dtype(
     ]
 )
 
+# A split to try at a node: the best in a column, among those that leave these shares of the
+# node's weight on each side. Scoring it sets its gain, which is negative if there is no such split.
+TRIAL = np.dtype([("column", "i8"), ("left", "f8"), ("right", "f8"), ("gain", "f8")])
+
 
 class Rules(NamedTuple):
     """The settings that the kernel follows."""
@@ -56,15 +60,27 @@ class Rules(NamedTuple):
     quinlan: bool
     # Score every column in full, even one that cannot win.
     score_all: bool
+    # A node with no more errors than this is not worth a split.
+    min_errors: float
+    # At the depth limit, nothing follows that purer branches would help, so count errors instead.
+    end_by_errors: bool
+
+    def for_trials(self) -> "Rules":
+        """The rules under which a split that is asked for is made, whatever its gain."""
+        return self._replace(gain_ratio=False, penalise_cuts=False)
 
 
 class Sapling(NamedTuple):
-    """A growing tree. `used` has the numbers of nodes and of keys so far."""
+    """A growing tree. `used` has the numbers of nodes and of keys so far.
+
+    Each of the first nodes is bound to the trial at its own position, if there is one.
+    """
 
     nodes: Array
     keys: Array
     branches: Array
     used: Array
+    trials: Array
 
 
 class Counts(NamedTuple):
@@ -75,6 +91,8 @@ class Counts(NamedTuple):
     left: Array
     ahead: Array
     lanes: Array
+    # For a numeric target, what turns it into a share of class 1.
+    scale: Array
 
 
 class Groups(NamedTuple):
@@ -121,6 +139,8 @@ def new_scratch(table: Table, n_classes: int, n_rows: int, candidates: Array | N
     # Wide enough for any one column, and otherwise small enough to stay in the cache.
     width = min(int(table.offsets[-1]), max(NARROW + 1, 2**15 // n_classes))
     cells = min((NARROW + 1) * n_classes, n_rows) + 1
+    if len(table.targets):
+        cells = 2 * min(max(groups, NARROW + 1), n_rows) + 1
 
     total, left, ahead = np.zeros((3, n_classes))
 
@@ -128,7 +148,9 @@ def new_scratch(table: Table, n_classes: int, n_rows: int, candidates: Array | N
         return np.zeros(size, np.int64)
 
     return Scratch(
-        counts=Counts(integers(n_classes), total, left, ahead, np.zeros(LANES * n_classes)),
+        counts=Counts(
+            integers(n_classes), total, left, ahead, np.zeros(LANES * n_classes), np.zeros(2)
+        ),
         groups=Groups(
             integers(groups + 1), *np.zeros((2, groups)), *np.zeros((4, groups), np.int64)
         ),
@@ -141,16 +163,13 @@ def new_scratch(table: Table, n_classes: int, n_rows: int, candidates: Array | N
     )
 
 
-def new_sapling(root: np.void, capacity: int) -> Sapling:
-    """A tree of one node, with room for more."""
-    sapling = Sapling(
-        np.zeros(capacity, GROWING_NODE),
-        np.zeros(capacity, np.int64),
-        np.zeros(capacity, np.int32),
-        np.array([1, 0], np.int64),
-    )
-    sapling.nodes[0] = root
-    sapling.nodes[0]["next"] = NO_NODE
+def new_sapling(roots: Array, capacity: int) -> Sapling:
+    """Nodes to be grown one after another, with room for so many more."""
+    size = len(roots) + capacity
+    arrays = np.zeros(size, GROWING_NODE), np.zeros(size, np.int64), np.zeros(size, np.int32)
+    sapling = Sapling(*arrays, np.array([len(roots), 0], np.int64), np.empty(0, TRIAL))
+    sapling.nodes[: len(roots)].view(np.uint8)[:] = roots.view(np.uint8)
+    sapling.nodes["next"][: len(roots)] = np.append(np.arange(1, len(roots)), NO_NODE)
     return sapling
 
 
@@ -170,4 +189,5 @@ def with_room(sapling: Sapling, extra: int) -> Sapling:
         fitted(sapling.keys, n_keys),
         fitted(sapling.branches, n_keys),
         sapling.used,
+        sapling.trials,
     )

@@ -37,7 +37,7 @@ class Outcome(Struct, gc=False):
     """A leaf's or a rule's training rows."""
 
     rows: Index
-    counts: list[Weight]
+    counts: list[float]
 
 
 class DeciderFile(Header):
@@ -64,12 +64,21 @@ def loaded_fields(file: DeciderFile, outcomes: Sequence[Outcome]) -> dict[str, A
     """The fields of a `Decider`, checked."""
     target, *attributes = map(_attribute, (file.target, *file.columns))
     n_classes = len(target.categories)
-    require(n_classes and not target.ordered, "the target has no classes")
     require(len({column.name for column in attributes}) == len(attributes), "names are repeated")
-    weighed = len(file.class_weights) == n_classes and min(file.class_weights) > 1e-150
-    require(weighed, "the class weights do not fit the classes")
-    counted = all(len(own.counts) == n_classes and max(own.counts) > 1e-150 for own in outcomes)
-    require(counted, "the counts of a leaf or a rule do not fit the classes")
+    if target.kind is Kind.NUMBER:
+        sound = all(len(own.counts) == 3 and own.counts[0] > 0 <= own.counts[2] for own in outcomes)
+        require(sound and file.class_weights == [1], "a leaf lacks its weight, mean or variance")
+    else:
+        require(n_classes and not target.ordered, "the target has no classes")
+        weighed = len(file.class_weights) == n_classes and min(file.class_weights) > 1e-150
+        require(weighed, "the class weights do not fit the classes")
+        sound = all(
+            len(own.counts) == n_classes
+            and 0 <= min(own.counts) <= max(own.counts) <= 1e150
+            and max(own.counts) > 1e-150
+            for own in outcomes
+        )
+        require(sound, "the counts of a leaf or a rule do not fit the classes")
     require(any(own.rows for own in outcomes), "it has no training rows")
     return {
         "attributes": tuple(attributes),

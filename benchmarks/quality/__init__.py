@@ -1,0 +1,1 @@
+"""How good the default models are for their size."""

@@ -1,0 +1,115 @@
+import itertools
+
+import numpy as np
+import polars as pl
+import pytest
+from sklearn.tree import DecisionTreeClassifier
+
+from inducta import cross_validate, evaluate, learn_rules, learn_tree, read_table
+from tests.support.tables import random_table
+
+LEARNERS = [learn_tree, learn_rules]
+
+
+@pytest.mark.parametrize("learn", LEARNERS)
+@pytest.mark.parametrize("as_categories", [False, True])
+@pytest.mark.parametrize(("problem", "least"), [(1, 0.99), (3, 0.97)])
+def test_the_monks_problems(compiled, data, learn, as_categories, problem, least):
+    train, test = (data / f"tables/monks-{problem}-{part}.csv" for part in ("train", "test"))
+    model = learn(train, "class", categorical=[f"a{at}" for at in range(1, 7)] * as_categories)
+    assert evaluate(model, test).accuracy >= least
+
+
+@pytest.mark.parametrize(("rows", "classes"), [(300, 2), (1000, 2), (1000, 4), (2000, 10)])
+@pytest.mark.parametrize("seed", range(2))
+def test_noise_gives_a_leaf_and_the_baseline(compiled, rows, classes, seed):
+    random = np.random.default_rng(seed)
+    cells = (
+        random.normal(size=(rows, 10)) if seed else random.integers(4, size=(rows, 10)).astype(str)
+    )
+    table = pl.DataFrame(cells).with_columns(y=random.integers(classes, size=rows))
+    assert learn_tree(table, "y").n_leaves <= 3
+    assert len(learn_rules(table, "y")) <= 4
+    assert cross_validate(learn_tree, table, "y").accuracy == pytest.approx(1 / classes, abs=0.07)
+
+
+@pytest.mark.parametrize("learn", LEARNERS)
+def test_a_rare_class_and_its_exact_threshold_are_found(compiled, learn):
+    x = np.random.default_rng(0).random((20_000, 3))
+    table = pl.DataFrame(x).with_columns(y=x[:, 1] > 0.9971)
+    assert evaluate(learn(table, "y"), table).accuracy == 1
+
+
+@pytest.mark.parametrize("learn", LEARNERS)
+def test_plain_python_and_any_threads_give_the_same_model(monkeypatch, compiled, learn):
+    small, large = random_table(1, rows=35), random_table(2, rows=12_000)
+    assert str(learn(large, "y", threads=1)) == str(learn(large, "y", threads=3))
+    expected = str(learn(small, "y"))
+    monkeypatch.setattr("inducta.core.kernel._Process.budget", float("inf"))
+    assert str(learn(small, "y", steps=True)) == expected
+
+
+@pytest.mark.parametrize("leaves", [1, 2, 5, 8, 20])
+def test_a_tree_of_a_given_size_fits_better_than_one_cut_short(compiled, data, leaves):
+    table = read_table(data / "tables/segment-challenge.arff")
+    tree = learn_tree(table, "class", max_leaves=leaves)
+    x, y = table.drop("class").to_numpy(), table["class"].to_list()
+    greedy = (
+        DecisionTreeClassifier(max_leaf_nodes=leaves).fit(x, y).score(x, y) if leaves > 1 else 0
+    )
+    assert tree.n_leaves == leaves
+    assert evaluate(tree, table).accuracy >= greedy + 0.005 * (leaves > 5) - 1e-9
+
+
+def fewest_errors(x, y, depth):
+    least = len(y) - np.bincount(y).max() if len(y) else 0
+    for column, cut in itertools.product(range(x.shape[1]) if depth and least else (), range(4)):
+        sides = x[:, column] <= cut, x[:, column] > cut
+        least = min(least, sum(fewest_errors(x[own], y[own], depth - 1) for own in sides))
+    return least
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("depth", [1, 2, 3])
+def test_a_shallow_tree_is_the_best_that_brute_force_finds(compiled, seed, depth):
+    random = np.random.default_rng(seed)
+    x = random.integers(5, size=(120, 3))
+    y = (x[:, 0] * x[:, 1] + (random.random(120) < 0.3)) % 3
+    table = pl.DataFrame(x).with_columns(y=y)
+    tree = learn_tree(table, "y", max_depth=depth, prune="none")
+    assert (tree.predict(table) != y).sum() == fewest_errors(x, y, depth)
+
+
+def test_other_sizes_keep_to_their_limits_and_fit_ever_better(compiled):
+    table = random_table(3, rows=800, classes=3)
+    for learn in LEARNERS:
+        others = learn(table, "y", other_sizes=True).other_sizes
+        assert all(own.model.size <= size for size, own in others.items())
+        scores = [evaluate(own, table).accuracy for own in others.values()]
+        assert scores[0] < scores[-1] == max(scores)
+
+
+def test_the_limits_on_rules_hold(compiled):
+    table = random_table(3, rows=800, classes=3)
+    assert [len(learn_rules(table, "y", max_rules=most)) for most in range(3)] == [0, 1, 2]
+    assert max(map(len, learn_rules(table, "y", max_depth=1).model.rules)) == 1
+    assert learn_rules(table, "y", min_leaf=60).model.rows[:-1].min() >= 60
+
+
+def test_the_steps_say_where_looking_ahead_decided(compiled, data):
+    file = data / "tables/monks-1-train.csv"
+    tree = learn_tree(file, "class", steps=True)
+    assert "a trial tree below it" in str(tree.steps)
+    assert str(tree) == str(learn_tree(file, "class"))
+    assert "least cost for its size" in str(
+        learn_tree(file, "class", max_leaves=4, steps=True).steps
+    )
+    assert learn_rules(file, "class", steps=True).steps[-1].errors == 0
+
+
+def test_small_and_accurate_on_public_tables(compiled, data):
+    """C5.0 gets 95.6% with 31 leaves on the first, and 93.1% with 39 on the second."""
+    for name, accuracy, leaves in (("segment-challenge", 0.93, 25), ("tic-tac-toe", 0.9, 35)):
+        table = read_table(data / f"tables/{name}.arff")
+        assert learn_tree(table).n_leaves <= leaves
+        assert cross_validate(learn_tree, table).accuracy > accuracy
