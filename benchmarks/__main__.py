@@ -2,6 +2,7 @@
 
 import sys
 
+from benchmarks import concepts
 from benchmarks.baskets import mining, script
 from benchmarks.quality import defaults, depth, regression
 from benchmarks.trees import footprint, readable, speed
@@ -19,6 +20,7 @@ BENCHMARKS = {
     "apriori": mining.run_apriori,
     "mlxtend": mining.run_mlxtend,
     "orders": script.run,
+    "concepts": concepts.run,
     "start": footprint.run_start,
 }
 

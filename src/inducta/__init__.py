@@ -11,6 +11,10 @@ if TYPE_CHECKING:
     from inducta.api.baskets import Baskets as Baskets
     from inducta.api.baskets import read_baskets as read_baskets
     from inducta.api.comparing import compare as compare
+    from inducta.api.concepts import Concept as Concept
+    from inducta.api.concepts import learn_concept as learn_concept
+    from inducta.api.explaining import Generalization as Generalization
+    from inducta.api.explaining import generalize as generalize
     from inducta.api.loading import load as load
     from inducta.api.mining import association_rules as association_rules
     from inducta.api.mining import frequent_itemsets as frequent_itemsets
@@ -29,6 +33,8 @@ _MODULES = {
     "associations": ("AssociationRules", "Itemsets"),
     "baskets": ("Baskets", "read_baskets"),
     "comparing": ("compare",),
+    "concepts": ("Concept", "learn_concept"),
+    "explaining": ("Generalization", "generalize"),
     "loading": ("load",),
     "mining": ("association_rules", "frequent_itemsets"),
     "rules": ("Rules", "learn_rules"),

@@ -4,6 +4,8 @@ import os
 from typing import Any, TypeVar
 
 from inducta.api.associations import AssociationRules, Itemsets
+from inducta.api.concepts import Concept
+from inducta.api.readable import ReadableModel
 from inducta.api.rules import Rules
 from inducta.api.trees import DecisionTree
 from inducta.core.errors import InputError
@@ -11,6 +13,7 @@ from inducta.model.associations import ItemsetTable, RuleTable
 from inducta.model.rules import RuleList
 from inducta.model.stored.files import from_json
 from inducta.model.tree import Tree
+from inducta.model.version_space import VersionSpace
 from inducta.read.files import read_bytes
 
 Front = TypeVar("Front")
@@ -19,6 +22,7 @@ Front = TypeVar("Front")
 _FRONTS: dict[type, tuple[type, str]] = {
     Tree: (DecisionTree, "a tree, which is for `inducta predict`"),
     RuleList: (Rules, "if-then rules, which are for `inducta predict`"),
+    VersionSpace: (Concept, "a concept, which is for `inducta predict`"),
     ItemsetTable: (Itemsets, "itemsets, which are for `inducta.load` in Python"),
     RuleTable: (AssociationRules, "association rules, which are for `inducta recommend`"),
 }
@@ -28,6 +32,11 @@ def load(path: str | os.PathLike[str]) -> Any:
     """Read a saved model of any kind. The file is only data, and is checked before it is used."""
     model = from_json(read_bytes(path), str(path))
     return _FRONTS[type(model)][0](model)
+
+
+def load_predictor(path: str | os.PathLike[str]) -> ReadableModel | Concept:
+    """Read a saved model, which must be one that predicts a table's rows."""
+    return load_as((ReadableModel, Concept), path)  # type: ignore[arg-type]
 
 
 def load_as(front: type[Front], path: str | os.PathLike[str]) -> Front:

@@ -39,6 +39,11 @@ class ReadableModel(Saveable):
         return self.model.target.name
 
     @property
+    def size(self) -> int:
+        """The number of leaves, or of rules before the default."""
+        return self.model.size
+
+    @property
     def task(self) -> str:
         """Either "classification" or "regression"."""
         return "regression" if self.model.regression else "classification"

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from inspect import signature
 from typing import Any
 
+from inducta.api.concepts import Concept
 from inducta.api.readable import ReadableModel
 from inducta.api.tables import Table, names, training_rows
 from inducta.data.dataset import Dataset
@@ -15,6 +16,7 @@ from inducta.export.scores import scores_blocks
 from inducta.learn.tree.by_hand import columns_named
 from inducta.model.decider import Decider
 from inducta.model.evaluation import Estimate, Misses, Scores, Size
+from inducta.model.version_space import VersionSpace
 from inducta.read.table import open_table
 from inducta.scoring.folds import FOLDS, Learner, cross_validated
 from inducta.scoring.scores import score
@@ -40,12 +42,16 @@ class Evaluation:
         return f"<Evaluation: {' '.join(str(self).splitlines()[0].split())}>"
 
 
-def evaluate(model: ReadableModel, table: Table, *, encoding: str | None = None) -> Evaluation:
+def evaluate(
+    model: ReadableModel | Concept, table: Table, *, encoding: str | None = None
+) -> Evaluation:
     """Score a model on a table that has its target. Rows are weighted as in training."""
     return Evaluation(on_table(model.model, {}, open_table(table, encoding)).scores)
 
 
-def on_table(model: Decider, others: Mapping[int, Decider], source: Source) -> Estimate:
+def on_table(
+    model: Decider | VersionSpace, others: Mapping[int, Decider], source: Source
+) -> Estimate:
     """The scores of a model, and of any others whose columns the table has."""
     others = {
         size: own

@@ -3,8 +3,7 @@
 from pathlib import Path
 
 from inducta.api import scoring
-from inducta.api.loading import load_as
-from inducta.api.readable import ReadableModel
+from inducta.api.loading import load_predictor
 from inducta.cli.results import check_destinations, deliver
 from inducta.export.scores import scores_record
 
@@ -28,7 +27,7 @@ def evaluate(
         json: Print the result as one JSON object.
     """
     check_destinations([output], [model, file])
-    loaded = load_as(ReadableModel, model)
+    loaded = load_predictor(model)
     scores = scoring.evaluate(loaded, file, encoding=encoding)
-    record = {"rows": scores.rows, "target": loaded.target, "size": loaded.model.size}
+    record = {"rows": scores.rows, "target": loaded.target, "size": loaded.size}
     deliver(lambda: str(scores), lambda: record | scores_record(scores.scores), json, output)

@@ -45,6 +45,16 @@ _COMMANDS = {
         "Learn an ordered list of if-then rules, and measure it likewise.",
         "loans.csv --target default --max-rules 5",
     ),
+    "concept": (
+        "concept",
+        "Find every conjunction that fits the rows, by candidate elimination.",
+        "enjoy-sport.csv --positive Yes --steps",
+    ),
+    "ebl": (
+        "ebl",
+        "Turn the proof of an example into a general Prolog rule.",
+        "cup.pl --goal 'cup(obj1)' --steps",
+    ),
     "compare": (
         "compare",
         "Cross-validate the learners on the same folds.",

@@ -6,14 +6,13 @@ from typing import Any
 
 import polars as pl
 
-from inducta.api.loading import load_as
-from inducta.api.readable import ReadableModel
+from inducta.api.concepts import Concept
+from inducta.api.loading import load_predictor
 from inducta.cli.results import check_destinations, write_out
-from inducta.core.errors import counted
-from inducta.core.events import status
+from inducta.core.errors import InputError, counted
+from inducta.core.events import status, without_notices
 from inducta.data.schema import spell
 from inducta.export.files import FRAME_FORMATS, format_of, frame_bytes, write_whole
-from inducta.export.outcomes import reasons
 from inducta.export.predictions import with_answers
 from inducta.read.table import open_table
 
@@ -48,19 +47,22 @@ def predict(
     """
     check_destinations([output], [model, file])
     extension = format_of(output, FRAME_FORMATS) if output else ".csv"
-    loaded, source = load_as(ReadableModel, model), open_table(file, encoding)
-    by_outcome, classes = loaded.answers(positive, threshold), loaded.model.target.categories
+    loaded, source = load_predictor(model), open_table(file, encoding)
+    options: dict[str, Any] = {"threads": threads}
+    if positive is not None or threshold is not None:
+        if isinstance(loaded, Concept):
+            raise InputError("A concept has no cut-off: it answers where all its hypotheses agree.")
+        options |= {"positive": positive, "threshold": threshold}
+    explained = loaded.explain(source, **options)
+    answers = [explained["prediction"], *[explained["reason"]] * why]
+    record: dict[str, Any] = dict(zip(("predictions", "reasons"), answers, strict=False))
     if proba:
-        loaded.check_classes("probabilities")
-    outcomes = loaded.outcomes(source, threads=threads)
-    answers = [pl.Series("prediction", by_outcome.tolist()).gather(outcomes)]
-    record: dict[str, Any] = {"predictions": answers[0]}
-    if why:
-        record["reasons"] = pl.Series("reason", reasons(loaded.model)).gather(outcomes)
-        answers.append(record["reasons"])
-    if proba:
-        record |= {"classes": loaded.classes, "probabilities": loaded.model.probabilities[outcomes]}
-        shares = zip(classes, record["probabilities"].T, strict=True)
+        with without_notices():
+            record |= {
+                "classes": loaded.classes,
+                "probabilities": loaded.predict_proba(source, threads=threads),
+            }
+        shares = zip(loaded.classes.tolist(), record["probabilities"].T, strict=True)
         answers += [pl.Series(f"probability_{spell(value)}", own) for value, own in shares]
     frame = with_answers(source, answers, as_written=extension.startswith((".csv", ".tsv")))
 

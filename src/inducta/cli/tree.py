@@ -46,7 +46,7 @@ def tree(
     """
     lesson = Lesson(file, table, run, validation)
     order = tuple(name for given in order for name in _listed(given, lesson.source.columns))
-    points = dict(map(_cut_points, cuts))
+    points = dict(map(cut_points, cuts))
     options: dict[str, Any] = {
         "algorithm": algorithm,
         "criterion": criterion,
@@ -74,7 +74,8 @@ def _listed(given: str, columns: Any) -> list[str]:
     return [given] if given in columns else [name.strip() for name in given.split(",")]
 
 
-def _cut_points(given: str) -> tuple[str, list[str]]:
+def cut_points(given: str) -> tuple[str, list[str]]:
+    """A column and its points, from age=30,45."""
     column, equals, points = given.rpartition("=")
     if not equals:
         raise InputError(f"--cuts takes a column and its points, as in age=30,45, not {given!r}.")

@@ -8,6 +8,13 @@ MAX_CLASSES = 2_000
 MAX_BRANCHES = 65_000
 MAX_NODES = 20_000_000
 MAX_STEPS = 200
+# Members of G; and steps in counting a version space.
+MAX_BOUNDARY = 10_000
+MAX_COUNTING = 1_000_000
+# For one Prolog goal.
+MAX_INFERENCES = 500_000
+MAX_PROOF_DEPTH = 50_000
+MAX_TERM_SIZE = 2_000_000
 MAX_DRAWN = 5_000
 # Itemsets or rules, unless the user sets `max_results`, and their average number of items.
 MAX_RESULTS = 10_000_000

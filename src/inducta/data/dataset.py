@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from inducta.core.arrays import Array
-from inducta.data.schema import BLANK_CODE, BLANK_KEY, Attribute, Kind
+from inducta.data.schema import BLANK_CODE, BLANK_KEY, Attribute, Kind, spell
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +54,8 @@ class Dataset:
     weights_count_rows: bool = True
     # A column that was set aside because it names the rows. The steps use it to list them.
     row_names: Column | None = None
+    # Each row's place in the table, if some were left out.
+    places: Array | None = None
 
     def __len__(self) -> int:
         return len(self.target.values)
@@ -91,6 +93,14 @@ class Dataset:
             return None
         return None if (weights % 1).any() else weights.astype(np.int64)
 
+    def name_of(self, row: int) -> str:
+        """What to call a row: its name, or else its number in the table."""
+        if self.row_names and self.row_names.take(np.array([row])).known()[0]:
+            return spell(
+                self.row_names.attribute.value(int(self.row_names.keys(np.array([row]))[0]))
+            )
+        return f"row {(row if self.places is None else int(self.places[row])) + 1:,}"
+
     def class_totals(self) -> Array:
         """Each class's rows, or its weight."""
         return np.bincount(self.labels, self.weights, self.n_classes).astype(np.float64)
@@ -123,6 +133,7 @@ class Dataset:
             columns=tuple(column.take(rows) for column in self.columns),
             target=self.target.take(rows),
             weights=None if self.weights is None else self.weights[rows],
+            places=rows if self.places is None else self.places[rows],
             row_names=self.row_names and self.row_names.take(rows),
         )
 

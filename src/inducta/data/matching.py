@@ -68,6 +68,14 @@ def match_labelled(
     return usable_rows(Dataset(columns, labels, weights, weight_name), source.name)
 
 
+def encoded_as(data: Dataset, attributes: Sequence[Attribute]) -> Dataset:
+    """Rows of a table, with the columns that a model of that table has, in its order and types."""
+    columns, source = data.arranged_as(attributes).columns, Source({}, len(data))
+    return replace(
+        data, columns=tuple(match(*pair, source) for pair in zip(columns, attributes, strict=True))
+    )
+
+
 def _classes(cells: pl.Series, target: Attribute, source: Source) -> Column:
     by_hand = source.typed_by_hand and cells.dtype == pl.String
     values, codes = factorise(tidy(cells) if by_hand else cells)

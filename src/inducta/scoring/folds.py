@@ -9,6 +9,7 @@ from inducta.core.errors import InputError, check_range
 from inducta.core.events import progress, without_notices
 from inducta.data.dataset import Dataset
 from inducta.data.folds import LARGE, split_folds
+from inducta.data.matching import encoded_as
 from inducta.model.decider import Decider
 from inducta.model.evaluation import Estimate, Misses, Scores, Size
 from inducta.scoring.scores import pooled, score
@@ -58,7 +59,7 @@ def each_fold(
         for taught, held in islice(split_folds(data, folds, seed), used):
             start = time.perf_counter()
             model, others = learn(taught)
-            seconds, rows = time.perf_counter() - start, held.arranged_as(model.attributes)
+            seconds, rows = time.perf_counter() - start, encoded_as(held, model.attributes)
             by_size = {size: score(own, rows, "") for size, own in others.items()}
             trials.append(Trial(model, score(model, rows, ""), by_size, seconds))
             report(1)

@@ -7,13 +7,17 @@ from typing import Any
 import numpy as np
 
 from inducta.core.arrays import Array
+from inducta.core.errors import InputError
 from inducta.data.dataset import Dataset
 from inducta.model.decider import Decider
 from inducta.model.evaluation import Misses, Scores
+from inducta.model.version_space import VersionSpace
 
 
-def score(model: Decider, data: Dataset, method: str) -> Scores | Misses:
+def score(model: Decider | VersionSpace, data: Dataset, method: str) -> Scores | Misses:
     """How a model does on rows encoded as its own were. They may have further classes."""
+    if isinstance(model, VersionSpace):
+        return _concept_scores(model, data, method)
     outcomes = model.outcomes(dict(enumerate(data.columns)), len(data))
     if data.regression:
         misses = model.means[outcomes] - data.target.values
@@ -30,6 +34,18 @@ def score(model: Decider, data: Dataset, method: str) -> Scores | Misses:
     if n_classes == 2 and len(occurring) == len(model.target.categories) == 2:
         auc = area_under_curve(model.probabilities[outcomes, 1], data.labels == 1, data.weights)
     return Scores(data.target.attribute.categories, confusion, len(data), auc, method)
+
+
+def _concept_scores(space: VersionSpace, data: Dataset, method: str) -> Scores:
+    """A row on which the hypotheses disagree counts as wrong."""
+    if space.collapsed:
+        raise InputError("No conjunction fits the training rows, so there is nothing to score.")
+    verdicts = space.verdicts(space.rows(dict(enumerate(data.columns)), len(data)))
+    actual = np.array([value == space.positive for value in data.target.attribute.categories])[
+        data.labels
+    ]
+    confusion = np.bincount(3 * actual + verdicts, minlength=9).reshape(3, 3)
+    return Scores((*space.answers, "undecided"), confusion, len(data), None, method)
 
 
 def pooled(parts: Sequence[Any], method: str) -> Scores | Misses:

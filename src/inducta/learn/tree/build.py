@@ -6,16 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from inducta.core.arrays import Array
-from inducta.core.errors import listing, not_found
+from inducta.core.errors import not_found
 from inducta.core.events import notice
 from inducta.core.limits import MAX_ROWS, check_limit
 from inducta.data.dataset import Dataset
 from inducta.data.folds import split_folds
-from inducta.data.intervals import at_points, by_frequency, by_width
 from inducta.data.schema import Attribute
-from inducta.learn.tree import cost_complexity, discretise, pruning
+from inducta.learn.tree import cost_complexity, pruning
 from inducta.learn.tree.by_hand import Plan
 from inducta.learn.tree.compact import Compact
+from inducta.learn.tree.discretise import intervals_of
 from inducta.learn.tree.draft import Draft
 from inducta.learn.tree.error_pruning import prune_and_raise, prune_by_error
 from inducta.learn.tree.grower import Grower
@@ -86,7 +86,14 @@ class _Builder:
         self, data: Dataset, recorder: Recorder | None = None, lookahead: Lookahead | None = None
     ) -> Draft:
         weights = self.weights(data)
-        intervals = self._intervals(data, weights, recorder) if self.settings.discretise else {}
+        cuts = intervals_of(data, weights, self.settings) if self.settings.discretise else {}
+        for position, (method, keys) in cuts.items():
+            attribute = data.attributes[position]
+            if recorder:
+                recorder.add(
+                    Discretised(attribute, method, tuple(map(attribute.value, keys.tolist())))
+                )
+        intervals = {position: keys for position, (_, keys) in cuts.items()}
         plan = Plan(self.settings.split, data.attributes) if self.settings.split else None
         draft = Grower(
             data, weights, self.settings, intervals, plan, recorder, None, lookahead
@@ -127,38 +134,6 @@ class _Builder:
         if self.settings.balance:
             weights = self.class_weights[data.labels] * (1.0 if weights is None else weights)
         return weights
-
-    def _intervals(
-        self, data: Dataset, weights: Array | None, recorder: Recorder | None
-    ) -> dict[int, Array]:
-        settings, intervals, uncut = self.settings, {}, []
-        names = [attribute.name for attribute in data.attributes]
-        for name in settings.cuts:
-            if name not in names:
-                raise not_found(f"There is no usable column {name!r} to cut", name, names)
-        for position, column in enumerate(data.columns):
-            attribute, method = column.attribute, str(settings.discretise)
-            if attribute.name in settings.cuts:
-                cuts, method = at_points(column, settings.cuts[attribute.name]), "given"
-            elif not attribute.ordered:
-                continue
-            elif method == "entropy":
-                cuts = discretise.by_entropy(column, data.target, weights)
-                uncut += [] if len(cuts) else [attribute.name]
-            elif method == "width":
-                cuts = by_width(column, settings.bins)
-            else:
-                cuts = by_frequency(column, settings.bins, weights)
-            intervals[position] = cuts
-            if recorder:
-                values = tuple(map(attribute.value, cuts.tolist()))
-                recorder.add(Discretised(attribute, method, values))
-        if uncut:
-            notice(
-                f"Entropy discretisation found no cut worth making in {listing(uncut)}. To cut "
-                "anyway, use --discretise width, --discretise frequency or --cuts."
-            )
-        return intervals
 
 
 def _class_weights(data: Dataset, balance: bool) -> Array:

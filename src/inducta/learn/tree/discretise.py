@@ -1,12 +1,50 @@
-"""Cutting an ordered column into the intervals that best tell the classes apart."""
+"""Cutting ordered columns into intervals, before learning from them as categories."""
 
 import numpy as np
 
 from inducta.core.arrays import Array
+from inducta.core.errors import listing, not_found
+from inducta.core.events import notice
+from inducta.core.threads import Workers
 from inducta.data.dataset import Column, Dataset
+from inducta.data.intervals import at_points, by_frequency, by_width
 from inducta.learn.tree.grower import Grower
 from inducta.learn.tree.settings import Settings
 from inducta.learn.tree.stopping import shortens_description
+
+
+def intervals_of(
+    data: Dataset, weights: Array | None, settings: Settings
+) -> dict[int, tuple[str, Array]]:
+    """For each ordered column, how it is cut, and at which keys."""
+    names = [attribute.name for attribute in data.attributes]
+    for name in settings.cuts:
+        if name not in names:
+            raise not_found(f"There is no usable column {name!r} to cut", name, names)
+
+    def cut(position: int) -> tuple[str, Array]:
+        column, method = data.columns[position], str(settings.discretise)
+        if names[position] in settings.cuts:
+            return "given", at_points(column, settings.cuts[names[position]])
+        if method == "entropy":
+            return method, by_entropy(column, data.target, weights)
+        if method == "width":
+            return method, by_width(column, settings.bins)
+        return method, by_frequency(column, settings.bins, weights)
+
+    chosen = [
+        at for at, own in enumerate(data.attributes) if own.ordered or own.name in settings.cuts
+    ]
+    with Workers(settings.threads, len(data)) as workers:
+        cuts = dict(zip(chosen, workers.map(cut, chosen), strict=True))
+    if uncut := [
+        names[at] for at, (method, keys) in cuts.items() if method == "entropy" and not len(keys)
+    ]:
+        notice(
+            f"Entropy discretisation found no cut worth making in {listing(uncut)}. To cut "
+            "anyway, use --discretise width, --discretise frequency or --cuts."
+        )
+    return cuts
 
 
 def by_entropy(column: Column, target: Column, weights: Array | None) -> Array:

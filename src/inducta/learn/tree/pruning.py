@@ -100,12 +100,10 @@ def held_out_errors(draft: Draft, data: Dataset, held: Dataset, class_weights: A
     answers: Array = taught[:, 1] / taught[:, 0] if data.regression else taught.argmax(axis=1)
     answers = np.where(taught.any(axis=1), answers, answers[draft.parents()])
     del taught
-    met, errors = _node_sums(draft, reached, held, data, class_weights), np.empty(0)
+    met = _node_sums(draft, reached, held, data, class_weights)
     if data.regression:
-        errors = met[:, 2] - 2 * answers * met[:, 1] + answers**2 * met[:, 0]
-    else:
-        errors = met.sum(axis=1) - met[np.arange(len(met)), answers]
-    return errors
+        return np.asarray(met[:, 2] - 2 * answers * met[:, 1] + answers**2 * met[:, 0])
+    return np.asarray(met.sum(axis=1) - met[np.arange(len(met)), answers])
 
 
 def _node_sums(

@@ -52,17 +52,14 @@ class DeciderFile(Header):
 
 def stored_fields(model: Decider, kind: str) -> tuple[Any, ...]:
     """The values of a `DeciderFile`."""
-    target, *columns = (
-        StoredColumn(own.name, own.kind, list(own.categories), list(own.blanks))  # type: ignore[arg-type]
-        for own in (model.target, *model.attributes)
-    )
+    target, *columns = map(stored_column, (model.target, *model.attributes))
     weights = model.class_weights.tolist()
     return FORMAT, VERSION, kind, model.algorithm, target, columns, model.weight_name, weights
 
 
 def loaded_fields(file: DeciderFile, outcomes: Sequence[Outcome]) -> dict[str, Any]:
     """The fields of a `Decider`, checked."""
-    target, *attributes = map(_attribute, (file.target, *file.columns))
+    target, *attributes = map(loaded_column, (file.target, *file.columns))
     n_classes = len(target.categories)
     require(len({column.name for column in attributes}) == len(attributes), "names are repeated")
     if target.kind is Kind.NUMBER:
@@ -107,7 +104,13 @@ def loaded_thresholds(attribute: Attribute, cuts: Sequence[float], place: str) -
     return keys
 
 
-def _attribute(column: StoredColumn) -> Attribute:
+def stored_column(own: Attribute) -> StoredColumn:
+    """An attribute, ready to write."""
+    return StoredColumn(own.name, own.kind, list(own.categories), list(own.blanks))  # type: ignore[arg-type]
+
+
+def loaded_column(column: StoredColumn) -> Attribute:
+    """A file's attribute, checked."""
     values = column.categories
     sound = len(set(values)) == len(values) and len(set(map(type, values))) <= 1
     require(sound, f"the categories of {column.name!r} are repeated, or of mixed types")

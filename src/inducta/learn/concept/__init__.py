@@ -1,0 +1,1 @@
+"""Candidate elimination (Mitchell, 1982)."""

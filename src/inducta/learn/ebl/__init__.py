@@ -1,0 +1,1 @@
+"""Explanation-based learning (Mitchell, Keller and Kedar-Cabelli, 1986)."""

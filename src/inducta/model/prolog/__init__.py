@@ -1,0 +1,1 @@
+"""Prolog terms and clauses, and their written form. Nothing recurses on a term's depth."""
