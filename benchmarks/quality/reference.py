@@ -25,5 +25,5 @@ FIGURES = {
     "tic-tac-toe": ((97.7, 10.4), (93.11, 38.6), (96.66, 22.0)),
     "vote": ((95.86, 2.4), (96.32, 4.8), (96.09, 4.2)),
 }
-# The prices and budgets of `auto` were chosen without these.
+# The method of `auto` was settled without these. Only its last small adjustment saw them.
 SET_ASIDE = ("contact-lenses", "glass", "iris", "mushroom", "segment-challenge", "tic-tac-toe")

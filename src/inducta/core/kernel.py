@@ -3,18 +3,17 @@
 A kernel allocates nothing, and is always called with the same types, so it compiles once.
 """
 
-import gc
 import hashlib
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import contextmanager
 from contextvars import copy_context
 from pathlib import Path
 from types import FunctionType
 from typing import Any, Generic, ParamSpec, TypeVar
 
 from inducta.core.events import status
+from inducta.core.memory import without_collection
 from inducta.core.threads import result_of
 
 Arguments = ParamSpec("Arguments")
@@ -119,7 +118,7 @@ def _compile(source: Any, args: tuple[Any, ...]) -> Any:
     named = FunctionType(source.__code__, source.__globals__)
     named.__qualname__ = f"{source.__qualname__}_{fingerprint}"
     signature = tuple(numba.typeof(argument) for argument in args)
-    with event.install_listener("numba:compile", Announcer()), _without_collection():
+    with event.install_listener("numba:compile", Announcer()), without_collection():
         try:
             return numba.njit([signature], cache=True, **_OPTIONS)(named)
         except (RuntimeError, OSError):  # there is no folder, or no room, for the cache
@@ -136,18 +135,6 @@ def _register(function: Callable[..., Any]) -> None:
     extending.lower_builtin(function, types.uint64)(
         lambda _, builder, __, words: getattr(builder, _instructions[function])(*words)
     )
-
-
-@contextmanager
-def _without_collection() -> Iterator[None]:
-    """Numba makes millions of objects that stay alive, and searching them for garbage is slow."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
 
 
 def _dependencies(source: Any) -> tuple[set[Any], str]:

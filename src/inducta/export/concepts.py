@@ -79,8 +79,10 @@ def concept_step_blocks(
         )
         return f"({', '.join(values)})"
 
-    def listed(hypotheses: Sequence[Hypothesis]) -> str:
-        return ", ".join(map(text, hypotheses)) or "none"
+    def listed(hypotheses: Sequence[Hypothesis | None]) -> str:
+        texts = list(map(text, hypotheses)) or ["none"]
+        line = f" {', '.join(texts)}"
+        return line if len(line) < 70 else "\n    ".join(["", *texts])
 
     def changes(step: RowStep) -> Iterator[str]:
         before, after = step.before, step.after
@@ -100,17 +102,15 @@ def concept_step_blocks(
                     yield f"{text(old)} leaves G, since it does not cover the row."
                 else:
                     yield f"{text(old)} leaves G, since it covers the row."
-                    yield f"  Its least specialisations that belong in G replace it: {listed(new)}"
+                    yield f"  Its least specialisations that belong in G replace it:{listed(new)}"
 
     def state(after: Boundaries) -> Iterator[str]:
         if after.size != 0:
             yield f"S: {text(after.specific)}"
-            yield f"G: {'too many to list' if after.general is None else listed(after.general)}"
+            yield f"G:{' too many to list' if after.general is None else listed(after.general)}"
             yield _remaining(after.size)
         if after.members and after.size != 1:
-            yield f"All of them: {listed(after.members)}" + f", {text(None)}" * (
-                after.specific is None
-            )
+            yield f"All of them:{listed([*[None] * (after.specific is None), *after.members])}"
 
     names = ", ".join(printable(own.name) for own in space.attributes)
     yield Lines(

@@ -9,6 +9,7 @@ from typing import Any
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken, v_args
 
 from inducta.core.errors import InputError
+from inducta.core.memory import without_collection
 from inducta.model.prolog.terms import (
     BUILT_INS,
     CONS,
@@ -168,6 +169,7 @@ def _parser() -> Lark:
     return Lark.open("prolog.lark", rel_to=__file__, start=["program", "goals"], **options)
 
 
+@without_collection()
 def read_program(texts: Iterable[tuple[str, str]]) -> list[Clause]:
     """The clauses in some texts, each with a name."""
     clauses, calls = [], dict[Predicate, str]()

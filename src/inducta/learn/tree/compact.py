@@ -22,7 +22,9 @@ Grow = Callable[[Dataset, Recorder | None, Lookahead | None], Draft]
 _BUDGET, _BUDGET_FOR_A_SIZE = 150e6, 600e6
 # How much cross-validated error a regression tree may give up for being smaller.
 _STANDARD_ERRORS = 0.25
-_BY_DEFAULT = Effort(windows=2, trials=24, margin=0.5)
+_BY_DEFAULT = Effort(
+    windows=4, trials=32, margin=0.5, refined=2, rounds=1, deepened=6, below=Effort(1, 10)
+)
 _FOR_LEAVES = Effort(windows=6, trials=64, margin=0.1, refined=2, rounds=1)
 _FOR_DEPTH = Effort(
     windows=12, trials=400, refined=6, rounds=2, deepened=64,
@@ -103,6 +105,8 @@ class Compact:
         trials = budget / max(work, 1)
         if trials < 2:
             return None
+        if trials < 8 * effort.refined:
+            effort = replace(effort, rounds=0)
         if effort.below:
             deep = min(effort.deepened, int(trials / 2 / min(effort.below.trials, 4 * n_columns)))
             effort = replace(effort, deepened=deep, below=effort.below if deep else None)

@@ -20,9 +20,9 @@ from inducta.model.splits import sum_upwards
 FIXED, CHANCE = 0.25, 0.25
 # A tree e times as large must put this share of the rows right; or if that is less, this share of
 # the baseline's errors, so that a rare class is worth finding.
-_OF_ROWS, _OF_ERRORS = 0.026, 0.15
+_OF_ROWS, _OF_ERRORS = 0.03, 0.25
 # Past so many rows the first share falls, since a small share is then many rows, and no accident.
-_MODEST, _TAPER = 1500, 0.45
+_MODEST, _TAPER = 1500, 0.4
 # Below so many rows, nothing would pass, and a table is more likely an example than a sample.
 _EXAMPLE = 60
 # Below so many, a search would only fit chance, and need the compiler.

@@ -98,6 +98,12 @@ def variables(*terms: Term) -> Iterator[Var]:
 
 def substituted(term: Term, replace: Callable[[Var], Term]) -> Term:
     """A copy, in which each unbound variable is replaced."""
+    if type(term) is Var:
+        term = value_of(term)
+        if type(term) is Var:
+            return replace(term)
+    if type(term) is not Struct or term.ground:
+        return term
     done: list[Term] = []
     pending: list[Term | Predicate] = [term]
     for _ in steps_through_a_term():
