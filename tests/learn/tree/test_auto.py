@@ -90,7 +90,8 @@ def test_other_sizes_keep_to_their_limits_and_fit_ever_better(compiled):
 
 
 def test_the_limits_on_rules_hold(compiled):
-    table = random_table(3, rows=800, classes=3)
+    x = np.random.default_rng(0).random((800, 3))
+    table = pl.DataFrame(x).with_columns(y=(x @ [1, 1, 1]).astype(int))
     assert [len(learn_rules(table, "y", max_rules=most)) for most in range(3)] == [0, 1, 2]
     assert max(map(len, learn_rules(table, "y", max_depth=1).model.rules)) == 1
     assert learn_rules(table, "y", min_leaf=60).model.rows[:-1].min() >= 60

@@ -25,6 +25,8 @@ _STANDARD_ERRORS = 0.25
 _BY_DEFAULT = Effort(
     windows=4, trials=32, margin=0.5, refined=2, rounds=1, deepened=6, below=Effort(1, 10)
 )
+# Squared errors leave more room for luck, and searching harder measures worse.
+_FOR_QUANTITIES = Effort(windows=2, trials=24, margin=0.5)
 _FOR_LEAVES = Effort(windows=6, trials=64, margin=0.1, refined=2, rounds=1)
 _FOR_DEPTH = Effort(
     windows=12, trials=400, refined=6, rounds=2, deepened=64,
@@ -51,7 +53,7 @@ class Compact:
         if settings.prune == "none":
             prices, effort, budget = Prices(0.0), _FOR_DEPTH, _BUDGET_FOR_A_SIZE
         elif self.data.regression:
-            prices, effort, budget = self._validated(greedy, recorder), _BY_DEFAULT, _BUDGET
+            prices, effort, budget = self._validated(greedy, recorder), _FOR_QUANTITIES, _BUDGET
         else:
             pruner = Pruner(self.data.n_classes, self.weights, self._n_values())
             prices, effort, budget = pruner.settle(greedy), _BY_DEFAULT, _BUDGET
