@@ -55,9 +55,13 @@ def compare(
     figure = "r2" if data.regression else "accuracy"
     with progress("Comparing", len(chosen)) as done:
         for name in chosen:
-            try:
+            try:  # one fold at a time, so that each fit is timed alone
                 trials = each_fold(
-                    fitter(LEARNERS[name], data, seed, {"threads": threads}), data, folds, seed
+                    fitter(LEARNERS[name], data, seed, {"threads": threads}),
+                    data,
+                    folds,
+                    seed,
+                    threads=1,
                 )
             except LimitError as error:
                 notice(f"Left out {name}. {error}")

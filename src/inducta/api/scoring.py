@@ -86,7 +86,9 @@ def cross_validate(
         table, target, mentioned=mentioned, **{name: options[name] for name in reading}
     )
     return Evaluation(
-        cross_validated(fitter(learner, data, seed, options), data, folds, seed).scores
+        cross_validated(
+            fitter(learner, data, seed, options), data, folds, seed, options.get("threads")
+        ).scores
     )
 
 

@@ -109,7 +109,9 @@ class Lesson:
         if self._test:
             estimate: Estimate | None = on_table(*plain_models(model), self._test)
         else:
-            estimate = estimated(fitter(learner, data, run.seed, sized), data, run.folds, run.seed)
+            estimate = estimated(
+                fitter(learner, data, run.seed, sized), data, run.folds, run.seed, run.threads
+            )
         if run.save:
             model.save(run.save)
         size, algorithm = model.model.size, model.model.algorithm

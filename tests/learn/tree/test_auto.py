@@ -91,7 +91,7 @@ def test_other_sizes_keep_to_their_limits_and_fit_ever_better(compiled):
 
 def test_the_limits_on_rules_hold(compiled):
     x = np.random.default_rng(0).random((800, 3))
-    table = pl.DataFrame(x).with_columns(y=(x @ [1, 1, 1]).astype(int))
+    table = pl.DataFrame(x).with_columns(y=(x @ [3, 1, 0]).astype(int))
     assert [len(learn_rules(table, "y", max_rules=most)) for most in range(3)] == [0, 1, 2]
     assert max(map(len, learn_rules(table, "y", max_depth=1).model.rules)) == 1
     assert learn_rules(table, "y", min_leaf=60).model.rows[:-1].min() >= 60
