@@ -18,7 +18,8 @@ class Shape:
     rows: int
 
     def __str__(self) -> str:
-        return f"{self.kind}, {self.values} values, {self.classes} classes, {self.rows:,} rows"
+        target = f"{self.classes} classes" if self.classes else "a numeric target"
+        return f"{self.kind}, {self.values} values, {target}, {self.rows:,} rows"
 
 
 def make_table(shape: Shape, seed: int = 0) -> pd.DataFrame:

@@ -68,7 +68,8 @@ class Draft:
         leaves = np.flatnonzero(self.nodes["n_children"] == 0)
         rows = (self.nodes["end"] - self.nodes["start"])[leaves].astype(np.int64)
         if data.regression:
-            counts = data.summed(leaves.searchsorted(self.leaf_of_each_row()), len(leaves))
+            numbers = np.cumsum(self.nodes["n_children"] == 0) - 1
+            counts = data.summed(numbers.take(self.leaf_of_each_row()), len(leaves))
         else:
             counts = self.class_counts(self.nodes.take(leaves), data.n_classes, data.weights)
         if not rows.all():

@@ -47,11 +47,14 @@ def score_columns(
     # With fewer rows than tallies, it is quicker to sort the rows than to visit every tally.
     few_rows = 2 * len(rows) * table.ranks.shape[1] < table.offsets[-1] * len(counts.classes)
     to_beat, tallied_from, tallied_to = -node_weight, 0, 0
+    settled = False
     for column in range(first, stop):
         layout, candidate = table.layout[column], candidates[column]
         slot, blank_rank = layout["slot"], layout["n_values"]
         candidate["n_branches"], candidate["penalty"] = 0, 0.0
 
+        if settled:
+            continue
         targets = table.targets
         if layout["wide"]:
             cells, weights = table.lists[slot, start:end], table.weights
@@ -100,6 +103,8 @@ def score_columns(
                 candidate["high"] = high & PLACE_MASK if layout["wide"] else rank_of(high)
         if candidate["n_branches"] and not rules.score_all:
             to_beat = max(to_beat, candidate["gain"])
+            # Two rows part in only one way, and a tie goes to the first column.
+            settled = len(rows) == 2 and not (tallied_to or rules.penalise_cuts)
 
 
 @helper
