@@ -8,13 +8,12 @@ import numpy as np
 
 from inducta.core.arrays import Array
 from inducta.core.errors import InputError
-from inducta.core.events import notice
 from inducta.data.dataset import Dataset
 from inducta.data.folds import LARGE, split_folds
 from inducta.learn.rules.compact import search_rules
 from inducta.learn.rules.post_pruning import post_prune
 from inducta.learn.rules.settings import RuleSettings
-from inducta.learn.tree.build import VALIDATION_PARTS, build_tree
+from inducta.learn.tree.build import build_tree, hold_back
 from inducta.learn.tree.settings import PRESETS
 from inducta.model.condition import Conjunction
 from inducta.model.coverage import Coverage
@@ -59,8 +58,7 @@ def _post_pruned(
 ) -> RuleList:
     taught = data
     if held is None and len(data) > 1:
-        taught, held = next(split_folds(data, VALIDATION_PARTS, settings.seed))
-        notice(f"Held back {len(held):,} rows to prune on, and grew on {len(taught):,}.")
+        taught, held = hold_back(data, settings.seed)
     growing = replace(
         PRESETS["id3"],
         discretise=None,

@@ -30,7 +30,7 @@ from inducta.model.steps import Discretised, Working
 from inducta.model.tree import Tree
 
 # Without validation rows of the user's, one row in this many is held back to prune on.
-VALIDATION_PARTS = 3
+_VALIDATION_PARTS = 3
 
 
 class Built(NamedTuple):
@@ -49,8 +49,7 @@ def build_tree(data: Dataset, settings: Settings, validation: Dataset | None = N
         data = data.arranged_as(order)
         validation = validation and validation.arranged_as(order)
     if settings.prune == "validation" and validation is None and len(data) > 1:
-        data, validation = next(split_folds(data, VALIDATION_PARTS, settings.seed))
-        notice(f"Held back {len(validation):,} rows to prune on, and grew on {len(data):,}.")
+        data, validation = hold_back(data, settings.seed)
 
     recorder = Recorder(data, settings) if settings.steps else None
     builder = _Builder(settings, _class_weights(data, settings.balance))
@@ -75,6 +74,13 @@ def build_tree(data: Dataset, settings: Settings, validation: Dataset | None = N
     return Built(
         tree, recorder.working() if recorder else None, dict(zip(others, rest, strict=True))
     )
+
+
+def hold_back(data: Dataset, seed: int) -> tuple[Dataset, Dataset]:
+    """Rows to grow on, and rows to prune on."""
+    taught, held = next(split_folds(data, _VALIDATION_PARTS, seed))
+    notice(f"Held back {len(held):,} rows to prune on, and grew on {len(taught):,}.")
+    return taught, held
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,10 @@ from inducta.learn.tree.state import NO_NODE, Counts, Groups, Rules, Sapling, Sc
 SCORE, BRANCH, DIVIDE, DESCEND = 1, 2, 4, 8
 WHOLE_STEP = SCORE | BRANCH | DIVIDE
 
+# About a tenth of a second of work, between chances to report progress or to stop.
+CELLS_PER_CALL = 10_000_000
+PLAIN_COST_OF_CELL = 12
+
 # With normal noise a bit is worth 2 ln 2 variances, but not all of a node's variance is noise.
 _VARIANCES_PER_BIT = 0.7
 

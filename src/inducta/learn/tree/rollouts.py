@@ -14,7 +14,14 @@ from inducta.core.arrays import Array, ranges
 from inducta.core.threads import Workers
 from inducta.data.lists import starts_of
 from inducta.learn.tree import state
-from inducta.learn.tree.growth import DESCEND, SCORE, WHOLE_STEP, advance
+from inducta.learn.tree.growth import (
+    CELLS_PER_CALL,
+    DESCEND,
+    PLAIN_COST_OF_CELL,
+    SCORE,
+    WHOLE_STEP,
+    advance,
+)
 from inducta.learn.tree.impurity import Measure
 from inducta.learn.tree.pruning import least_costs
 from inducta.learn.tree.ranking import Table
@@ -24,8 +31,6 @@ from inducta.learn.tree.state import NO_NODE, Rules, Sapling
 Solver = Callable[[Table, Array], Array]
 
 _CELLS_AT_A_TIME = 2**19
-_CELLS_PER_CALL = 10_000_000
-_PLAIN_COST_OF_CELL = 12
 
 
 @dataclass(frozen=True)
@@ -87,15 +92,13 @@ class Rollouts:
         rules = rules.for_trials() if len(sapling.trials) else rules
         sizes = nodes["end"] - nodes["start"]
         scratch = state.new_scratch(table, self.n_classes, int(sizes.max()), None)
-        work = (
-            _PLAIN_COST_OF_CELL * int(sizes.sum()) * (3 if len(sapling.trials) else 2 * n_columns)
-        )
+        work = PLAIN_COST_OF_CELL * int(sizes.sum()) * (3 if len(sapling.trials) else 2 * n_columns)
         while index != NO_NODE and not self.workers.stopping:
             if phases & WHOLE_STEP == WHOLE_STEP:
                 sapling = state.with_room(sapling, len(scratch.cursors))
             index = advance.sized(work)(
                 table, self.measure, rules, sapling, scratch,
-                int(index), phases, 0, n_columns, _CELLS_PER_CALL // n_columns + 1,
+                int(index), phases, 0, n_columns, CELLS_PER_CALL // n_columns + 1,
             )  # fmt: skip
         return sapling
 

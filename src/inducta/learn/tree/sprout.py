@@ -14,16 +14,22 @@ from inducta.data.thresholds import largest_below_midpoint, roundest_between
 from inducta.learn.tree import state
 from inducta.learn.tree.cells import PLACE_MASK
 from inducta.learn.tree.draft import Draft, breadth_first
-from inducta.learn.tree.growth import BRANCH, DESCEND, DIVIDE, SCORE, WHOLE_STEP, advance
+from inducta.learn.tree.growth import (
+    BRANCH,
+    CELLS_PER_CALL,
+    DESCEND,
+    DIVIDE,
+    PLAIN_COST_OF_CELL,
+    SCORE,
+    WHOLE_STEP,
+    advance,
+)
 from inducta.learn.tree.impurity import measure_for
 from inducta.learn.tree.ranking import rank_columns
 from inducta.learn.tree.settings import Settings
 from inducta.learn.tree.state import NO_NODE, Rules, Sapling, Scratch
 from inducta.model.splits import Split, Splits
 
-# About a tenth of a second of work, between chances to report progress or to stop.
-_CELLS_PER_CALL = 10_000_000
-_PLAIN_COST_OF_CELL = 12
 _TOO_LARGE = "Set max_depth or min_leaf, or use an algorithm with two-way splits."
 
 
@@ -169,7 +175,7 @@ class Sprout:
 
     def _step(self, index: int, phases: int, rules: Rules, worker: int, columns: range) -> None:
         cells = self.size(index) * (len(columns) if phases & SCORE else 1)
-        advance.sized(_PLAIN_COST_OF_CELL * cells)(
+        advance.sized(PLAIN_COST_OF_CELL * cells)(
             self.table, self.measure, rules, self.sapling, self._scratch[worker],
             index, phases, columns.start, columns.stop, 1,
         )  # fmt: skip
@@ -180,13 +186,13 @@ class Sprout:
             self.sapling.nodes[root : root + 1], n_rows // 8 + 2 * self._room
         )
         scratch = self._new_scratch(n_rows)
-        max_rows = min(2 * n_rows, _CELLS_PER_CALL // n_columns) + 1
+        max_rows = min(2 * n_rows, CELLS_PER_CALL // n_columns) + 1
         index, finished, end = 0, int(self.node(root)["start"]), int(self.node(root)["end"])
         while index != NO_NODE and not self.workers.stopping:
             check_limit("nodes", int(sapling.used[0]), MAX_NODES, _TOO_LARGE)
             sapling = state.with_room(sapling, self._room)
             index = int(
-                advance.sized(_PLAIN_COST_OF_CELL * max_rows * n_columns)(
+                advance.sized(PLAIN_COST_OF_CELL * max_rows * n_columns)(
                     self.table, self.measure, self.rules, sapling, scratch,
                     index, WHOLE_STEP | DESCEND, 0, n_columns, max_rows,
                 )
@@ -194,7 +200,7 @@ class Sprout:
             reached = end if index == NO_NODE else int(sapling.nodes[index]["start"])
             report(reached - finished)
             finished = reached
-            max_rows = min(2 * max_rows, _CELLS_PER_CALL // n_columns + 1)
+            max_rows = min(2 * max_rows, CELLS_PER_CALL // n_columns + 1)
         return sapling
 
     def _place_thresholds(self, splits: Splits) -> None:
