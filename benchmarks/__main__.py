@@ -2,7 +2,7 @@
 
 import sys
 
-from benchmarks import concepts
+from benchmarks import concepts, neural
 from benchmarks.baskets import mining, script
 from benchmarks.quality import defaults, depth, regression
 from benchmarks.trees import footprint, readable, speed
@@ -21,6 +21,8 @@ BENCHMARKS = {
     "mlxtend": mining.run_mlxtend,
     "orders": script.run,
     "concepts": concepts.run,
+    "neural-accuracy": neural.run_accuracy,
+    "neural": neural.run_speed,
     "start": footprint.run_start,
 }
 

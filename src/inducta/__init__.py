@@ -18,6 +18,10 @@ if TYPE_CHECKING:
     from inducta.api.loading import load as load
     from inducta.api.mining import association_rules as association_rules
     from inducta.api.mining import frequent_itemsets as frequent_itemsets
+    from inducta.api.neural import Network as Network
+    from inducta.api.neural import Perceptron as Perceptron
+    from inducta.api.neural import learn_network as learn_network
+    from inducta.api.neural import learn_perceptron as learn_perceptron
     from inducta.api.rules import Rules as Rules
     from inducta.api.rules import learn_rules as learn_rules
     from inducta.api.scoring import Evaluation as Evaluation
@@ -37,6 +41,7 @@ _MODULES = {
     "explaining": ("Generalization", "generalize"),
     "loading": ("load",),
     "mining": ("association_rules", "frequent_itemsets"),
+    "neural": ("Network", "Perceptron", "learn_network", "learn_perceptron"),
     "rules": ("Rules", "learn_rules"),
     "scoring": ("Evaluation", "cross_validate", "evaluate"),
     "steps": ("Steps",),

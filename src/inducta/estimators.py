@@ -16,7 +16,8 @@ except ModuleNotFoundError as error:
         "inducta.estimators needs scikit-learn: pip install scikit-learn", name=error.name
     ) from error
 
-from inducta.api.readable import ReadableModel
+from inducta.api.neural import learn_network, learn_perceptron
+from inducta.api.predictor import Predictor
 from inducta.api.rules import learn_rules
 from inducta.api.tables import names
 from inducta.api.trees import learn_tree
@@ -26,6 +27,8 @@ from inducta.data.dataset import Column
 from inducta.data.roles import every_column, target_column
 from inducta.data.schema import Attribute, Kind
 from inducta.data.source import Source
+from inducta.learn.neural.settings import Activation
+from inducta.learn.neural.settings import Algorithm as NeuralAlgorithm
 from inducta.learn.rules.settings import Algorithm as RuleAlgorithm
 from inducta.learn.tree.settings import Algorithm, Criterion, Discretisation, Pruning
 from inducta.read.frames import from_array, from_frame
@@ -34,7 +37,7 @@ from inducta.read.frames import from_array, from_frame
 class _Estimator(BaseEstimator):  # type: ignore[misc]
     """A learner behind scikit-learn's interface. Its parameters are the learner's options."""
 
-    _learn: ClassVar[Callable[..., ReadableModel]]
+    _learn: ClassVar[Callable[..., Predictor]]
 
     def _keep(self, parameters: dict[str, Any]) -> None:
         """scikit-learn finds each parameter under its own name, untouched."""
@@ -65,19 +68,12 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         self.model_ = type(self)._learn(data, **options)
         return self
 
-    def apply(self, X: Any) -> Array:
-        """The number of the leaf or the rule in which each row ends."""
+    def _rows(self, X: Any) -> tuple[dict[int, Column], int, int | None]:
         check_is_fitted(self)
         source = self._source(X, reset=False)
         trained = (attribute.name for attribute in self.model_.model.attributes)
         by_position = dict(zip(trained, source.columns.values(), strict=True))
-        return self.model_.outcomes(replace(source, columns=by_position), threads=self.threads)
-
-    @property
-    def feature_importances_(self) -> Array:
-        """Each column's share of what the model learned about the target."""
-        shares = self.model_.importance
-        return np.array([shares[own.name] for own in self.model_.model.attributes])
+        return self.model_.matched(replace(source, columns=by_position), threads=self.threads)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -98,14 +94,14 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
 class _Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
     def predict(self, X: Any) -> Array:
         """Each row's class."""
-        outcomes = self.apply(X)
-        labels: Array = self.classes_.take(self.model_.model.labels.take(outcomes))
+        rows = self._rows(X)
+        labels: Array = self.classes_.take(self.model_.model.predictions(*rows))
         return labels
 
     def predict_proba(self, X: Any) -> Array:
         """Each class's probability, in the order of `classes_`."""
-        outcomes = self.apply(X)
-        return self.model_.model.probabilities.take(outcomes, axis=0)
+        rows = self._rows(X)
+        return self.model_.model.shares(*rows)
 
     def _target(self, labels: Array, name: str) -> Column:
         check_classification_targets(labels)
@@ -116,14 +112,30 @@ class _Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
 class _Regressor(RegressorMixin, _Estimator):  # type: ignore[misc]
     def predict(self, X: Any) -> Array:
         """Each row's number."""
-        outcomes = self.apply(X)
-        return self.model_.answers().take(outcomes)
+        rows = self._rows(X)
+        return self.model_.model.predictions(*rows)
 
     def _target(self, labels: Array, name: str) -> Column:
         return target_column(from_array(name, labels.astype(np.float64)), name, "regression")
 
 
-class TreeClassifier(_Classifier):
+class _Readable(_Estimator):
+    model_: Any
+
+    def apply(self, X: Any) -> Array:
+        """The number of the leaf or the rule in which each row ends."""
+        rows = self._rows(X)
+        outcomes: Array = self.model_.model.outcomes(*rows)
+        return outcomes
+
+    @property
+    def feature_importances_(self) -> Array:
+        """Each column's share of what the model learned about the target."""
+        shares = self.model_.importance
+        return np.array([shares[own.name] for own in self.model_.model.attributes])
+
+
+class TreeClassifier(_Classifier, _Readable):
     """A decision tree that takes categories and blanks as they are, and sets no column aside.
 
     The parameters are `inducta.learn_tree`'s. An array's columns are named x0, x1 and so on.
@@ -159,7 +171,7 @@ class TreeClassifier(_Classifier):
         self._keep(locals())
 
 
-class TreeRegressor(_Regressor):
+class TreeRegressor(_Regressor, _Readable):
     """A regression tree. The parameters are those of `inducta.learn_tree` that suit a quantity."""
 
     _learn = learn_tree
@@ -181,7 +193,7 @@ class TreeRegressor(_Regressor):
         self._keep(locals())
 
 
-class RuleClassifier(_Classifier):
+class RuleClassifier(_Classifier, _Readable):
     """An ordered list of if-then rules. The parameters are `inducta.learn_rules`'.
 
     After fitting, `model_` is the `inducta.Rules`.
@@ -203,3 +215,56 @@ class RuleClassifier(_Classifier):
         threads: int | None = None,
     ) -> None:
         self._keep(locals())
+
+
+class PerceptronClassifier(_Classifier):
+    """A perceptron that needs no scaling or encoding before it. See `inducta.learn_perceptron`."""
+
+    _learn = learn_perceptron
+
+    def __init__(
+        self,
+        algorithm: NeuralAlgorithm = "auto",
+        *,
+        rate: float | None = None,
+        epochs: int | None = None,
+        balance: bool = False,
+        categorical: Sequence[str] = (),
+        weight_kind: str = "auto",
+        seed: int = 0,
+        threads: int | None = None,
+    ) -> None:
+        self._keep(locals())
+
+
+class _Network(_Estimator):
+    _learn = learn_network
+
+    def __init__(
+        self,
+        algorithm: NeuralAlgorithm = "auto",
+        *,
+        hidden: int | Sequence[int] | None = None,
+        activation: Activation | None = None,
+        rate: float | None = None,
+        epochs: int | None = None,
+        batch_size: int | None = None,
+        weight_decay: float | None = None,
+        early_stopping: bool = True,
+        patience: int | None = None,
+        momentum: float | None = None,
+        balance: bool = False,
+        categorical: Sequence[str] = (),
+        weight_kind: str = "auto",
+        seed: int = 0,
+        threads: int | None = None,
+    ) -> None:
+        self._keep(locals())
+
+
+class NetworkClassifier(_Classifier, _Network):
+    """A network that needs no scaling or encoding before it. See `inducta.learn_network`."""
+
+
+class NetworkRegressor(_Regressor, _Network):
+    """The same, with a numeric output."""

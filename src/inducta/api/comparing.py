@@ -7,25 +7,28 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from inducta.api.readable import ReadableModel
+from inducta.api.neural import learn_network, learn_perceptron
+from inducta.api.predictor import Predictor
 from inducta.api.rules import learn_rules
 from inducta.api.scoring import fitter
 from inducta.api.tables import Names, Table, names, training_rows
 from inducta.api.trees import learn_tree
-from inducta.core.errors import LimitError, check_choice
+from inducta.core.errors import InputError, LimitError, check_choice
 from inducta.core.events import notice, progress
 from inducta.scoring.folds import FOLDS, each_fold
 from inducta.scoring.scores import pooled
 
-LEARNERS: dict[str, Callable[..., ReadableModel]] = {
+LEARNERS: dict[str, Callable[..., Predictor]] = {
     "tree": learn_tree,
     "id3": partial(learn_tree, algorithm="id3"),
     "c45": partial(learn_tree, algorithm="c45"),
     "cart": partial(learn_tree, algorithm="cart"),
     "rules": learn_rules,
+    "perceptron": learn_perceptron,
+    "network": learn_network,
     "baseline": partial(learn_tree, prune="none", max_depth=0),
 }
-_REGRESSORS = ("tree", "cart", "baseline")
+_REGRESSORS = ("tree", "cart", "network", "baseline")
 
 
 def compare(
@@ -41,11 +44,12 @@ def compare(
     """Cross-validate the learners on the same folds. Other keywords are as in `learn_tree`.
 
     Each `learner` has its `accuracy`, or `r2` in regression; the `spread` of that between folds,
-    as a standard deviation; its mean `size` in leaves or rules; and the median `seconds` of a fit.
-    The best comes first.
+    as a standard deviation; its mean `size` in leaves, rules or weights; and the median `seconds`
+    of a fit. The best comes first.
 
     Args:
-        learners: Which of tree, id3, c45, cart, rules and baseline to try. By default, all.
+        learners: Which of tree, id3, c45, cart, rules, perceptron, network and baseline to try. By
+            default, all.
         folds: The number of folds, 5 by default.
     """
     for name in names(learners):
@@ -63,7 +67,9 @@ def compare(
                     seed,
                     threads=1,
                 )
-            except LimitError as error:
+            except (LimitError, InputError) as error:
+                if isinstance(error, InputError) and (names(learners) or not rows):
+                    raise
                 notice(f"Left out {name}. {error}")
                 continue
             whole = getattr(pooled([trial.scores for trial in trials], ""), figure)

@@ -5,11 +5,13 @@ from typing import Any, TypeVar
 
 from inducta.api.associations import AssociationRules, Itemsets
 from inducta.api.concepts import Concept
-from inducta.api.readable import ReadableModel
+from inducta.api.neural import Network, Perceptron
+from inducta.api.predictor import Predictor
 from inducta.api.rules import Rules
 from inducta.api.trees import DecisionTree
 from inducta.core.errors import InputError
 from inducta.model.associations import ItemsetTable, RuleTable
+from inducta.model.neural import network
 from inducta.model.rules import RuleList
 from inducta.model.stored.files import from_json
 from inducta.model.tree import Tree
@@ -23,6 +25,7 @@ _FRONTS: dict[type, tuple[type, str]] = {
     Tree: (DecisionTree, "a tree, which is for `inducta predict`"),
     RuleList: (Rules, "if-then rules, which are for `inducta predict`"),
     VersionSpace: (Concept, "a concept, which is for `inducta predict`"),
+    network.Network: (Network, "a perceptron or a network, which is for `inducta predict`"),
     ItemsetTable: (Itemsets, "itemsets, which are for `inducta.load` in Python"),
     RuleTable: (AssociationRules, "association rules, which are for `inducta recommend`"),
 }
@@ -31,12 +34,14 @@ _FRONTS: dict[type, tuple[type, str]] = {
 def load(path: str | os.PathLike[str]) -> Any:
     """Read a saved model of any kind. The file is only data, and is checked before it is used."""
     model = from_json(read_bytes(path), str(path))
+    if isinstance(model, network.Network) and model.is_perceptron:
+        return Perceptron(model)
     return _FRONTS[type(model)][0](model)
 
 
-def load_predictor(path: str | os.PathLike[str]) -> ReadableModel | Concept:
+def load_predictor(path: str | os.PathLike[str]) -> Predictor | Concept:
     """Read a saved model, which must be one that predicts a table's rows."""
-    return load_as((ReadableModel, Concept), path)  # type: ignore[arg-type]
+    return load_as((Predictor, Concept), path)  # type: ignore[arg-type]
 
 
 def load_as(front: type[Front], path: str | os.PathLike[str]) -> Front:

@@ -1,63 +1,30 @@
 """What a tree and a list of rules can both do."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, get_args
 
 import numpy as np
 import polars as pl
 
-from inducta.api.saving import Saveable
-from inducta.api.steps import Steps
+from inducta.api.predictor import Predictor
 from inducta.api.tables import Table
-from inducta.core.arrays import Array, frozen
-from inducta.core.errors import InputError, check_choice, check_range, listing, not_found
-from inducta.data.matching import key_of, match_columns
-from inducta.data.schema import Value, spell
+from inducta.core.arrays import Array
+from inducta.core.errors import check_choice
+from inducta.data.schema import Value
 from inducta.export.logic import logic_text
 from inducta.export.outcomes import reasons
-from inducta.model.decider import Decider
-from inducta.read.table import open_table
+from inducta.model.decider import Decider, labels_at
 
 Output = Literal["label", "probability", "reason"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ReadableModel(Saveable):
-    """A model whose every form gives the same answers. `print` shows it."""
+class ReadableModel(Predictor):
+    """A model whose every form gives the same answers."""
 
     model: Decider
-    # The working, if it was asked for.
-    steps: Steps | None = None
-    # Models of at most so many leaves or rules, if they were asked for.
-    other_sizes: Mapping[int, "ReadableModel"] = field(default_factory=dict)
-
-    @property
-    def target(self) -> str:
-        """The name of the column that the model predicts."""
-        return self.model.target.name
-
-    @property
-    def size(self) -> int:
-        """The number of leaves, or of rules before the default."""
-        return self.model.size
-
-    @property
-    def task(self) -> str:
-        """Either "classification" or "regression"."""
-        return "regression" if self.model.regression else "classification"
-
-    @cached_property
-    def classes(self) -> Array:
-        """The classes, in the order of the columns of `predict_proba`. Regression has none."""
-        values = self.model.target.categories
-        return frozen(np.array(values, object if self.model.target.holds_text else None))
-
-    @cached_property
-    def columns(self) -> tuple[str, ...]:
-        """The columns that the model tests, which a table must have to be predicted."""
-        return tuple(self.model.attributes[at].name for at in self.model.used_columns)
 
     @property
     def importance(self) -> dict[str, float]:
@@ -77,11 +44,6 @@ class ReadableModel(Saveable):
         """
         return self.answers(positive, threshold).take(self.outcomes(table, **reading))
 
-    def predict_proba(self, table: Table, **reading: Any) -> Array:
-        """Each class's share of the training rows in each row's leaf or rule."""
-        self.check_classes("probabilities")
-        return self.model.probabilities.take(self.outcomes(table, **reading), axis=0)
-
     def explain(
         self, table: Table, *, positive: Any = None, threshold: float | None = None, **reading: Any
     ) -> pl.DataFrame:
@@ -93,31 +55,15 @@ class ReadableModel(Saveable):
         outcomes = self._explanations.select(answers.alias("prediction"), pl.all())
         return outcomes[pl.Series(self.outcomes(table, **reading).astype(np.uint32))]
 
-    def outcomes(
-        self, table: Table, *, encoding: str | None = None, threads: int | None = None
-    ) -> Array:
+    def outcomes(self, table: Table, **reading: Any) -> Array:
         """The number of the leaf or the rule in which each row ends, from 0."""
-        source = open_table(table, encoding, self.columns)
-        used = {at: self.model.attributes[at] for at in self.model.used_columns}
-        return self.model.outcomes(match_columns(source, used, threads), source.n_rows, threads)
+        return self.model.outcomes(*self.matched(table, **reading))
 
     def answers(self, positive: Any = None, threshold: float | None = None) -> Array:
         """What each leaf or rule predicts."""
-        if positive is None and threshold is None:
-            return (
-                self.model.means if self.model.regression else self.classes.take(self.model.labels)
-            )
-        self.check_classes("positive class or threshold")
-        check_range("threshold", threshold, 0, 1)
-        cut_off = 0.5 if threshold is None else threshold
-        return self.classes.take(self.model.labels_at(self._class_of(positive), cut_off))
-
-    def check_classes(self, wanted: str) -> None:
-        """Refuse a request that makes no sense in regression."""
-        if self.model.regression:
-            raise InputError(
-                f"The model predicts a quantity, {self.target!r}, so it has no {wanted}."
-            )
+        if cut_off := self._cut_off(positive, threshold):
+            return self.classes.take(labels_at(self.model.probabilities, *cut_off))
+        return self.model.means if self.model.regression else self.classes.take(self.model.labels)
 
     def to_logic(self) -> str:
         """Each class as a disjunction of conjunctions; or if rules overlap, if and else if."""
@@ -176,11 +122,3 @@ class ReadableModel(Saveable):
         )
         shares: list[float] = self.model.probabilities[:, code].tolist()
         return shares
-
-    def _class_of(self, positive: Any) -> int:
-        names = [spell(value) for value in self.model.target.categories]
-        if positive is None:
-            raise InputError(f"Name the class with --positive. The classes are {listing(names)}.")
-        if (code := key_of(self.model.target, positive)) < 0:
-            raise not_found(f"There is no class {positive!r}", positive, names)
-        return code

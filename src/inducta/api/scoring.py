@@ -6,7 +6,7 @@ from inspect import signature
 from typing import Any
 
 from inducta.api.concepts import Concept
-from inducta.api.readable import ReadableModel
+from inducta.api.predictor import Predictor
 from inducta.api.tables import Table, names, training_rows
 from inducta.data.dataset import Dataset
 from inducta.data.matching import match_labelled
@@ -14,8 +14,7 @@ from inducta.data.source import Source
 from inducta.export.blocks import plain_text
 from inducta.export.scores import scores_blocks
 from inducta.learn.tree.by_hand import columns_named
-from inducta.model.decider import Decider
-from inducta.model.evaluation import Estimate, Misses, Scores, Size
+from inducta.model.evaluation import Estimate, Misses, Model, Scores, Size
 from inducta.model.version_space import VersionSpace
 from inducta.read.table import open_table
 from inducta.scoring.folds import FOLDS, Learner, cross_validated
@@ -43,15 +42,13 @@ class Evaluation:
 
 
 def evaluate(
-    model: ReadableModel | Concept, table: Table, *, encoding: str | None = None
+    model: Predictor | Concept, table: Table, *, encoding: str | None = None
 ) -> Evaluation:
     """Score a model on a table that has its target. Rows are weighted as in training."""
     return Evaluation(on_table(model.model, {}, open_table(table, encoding)).scores)
 
 
-def on_table(
-    model: Decider | VersionSpace, others: Mapping[int, Decider], source: Source
-) -> Estimate:
+def on_table(model: Model | VersionSpace, others: Mapping[int, Model], source: Source) -> Estimate:
     """The scores of a model, and of any others whose columns the table has."""
     others = {
         size: own
@@ -65,7 +62,7 @@ def on_table(
 
 
 def cross_validate(
-    learner: Callable[..., ReadableModel],
+    learner: Callable[..., Predictor],
     table: Table,
     target: str | None = None,
     *,
@@ -93,13 +90,13 @@ def cross_validate(
 
 
 def fitter(
-    learner: Callable[..., ReadableModel], data: Dataset, seed: int, options: dict[str, Any]
+    learner: Callable[..., Predictor], data: Dataset, seed: int, options: dict[str, Any]
 ) -> Learner:
     """A learner as a function from a fold to a plain model."""
     options = options | {"target": data.target.attribute.name} | ({"seed": seed} if seed else {})
     return lambda fold: plain_models(learner(fold, **options))
 
 
-def plain_models(learned: ReadableModel) -> tuple[Decider, dict[int, Decider]]:
+def plain_models(learned: Predictor) -> tuple[Model, dict[int, Model]]:
     """What lies behind a model, and behind those of other sizes."""
     return learned.model, {size: own.model for size, own in learned.other_sizes.items()}

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from inspect import signature
 from pathlib import Path
 from typing import Any, Literal
 
 from cyclopts import Parameter
 
+from inducta.api.predictor import Predictor
 from inducta.api.readable import ReadableModel
 from inducta.api.scoring import fitter, on_table, plain_models
 from inducta.api.tables import training_rows, validation_rows
@@ -91,7 +93,7 @@ class Lesson:
 
     def teach(
         self,
-        learner: Callable[..., ReadableModel],
+        learner: Callable[..., Predictor],
         options: dict[str, Any],
         nouns: tuple[str, str, str],
         mentioned: Iterable[str] = (),
@@ -104,7 +106,9 @@ class Lesson:
         options = options | {"threads": run.threads}
         if self._validation:
             options["validation"] = validation_rows(self._validation, data, self._table.encoding)
-        sized = options | {"other_sizes": True}
+        sized = options | dict.fromkeys(
+            {"other_sizes"} & signature(learner).parameters.keys(), True
+        )
         model = learner(data, steps=run.steps, seed=run.seed, **sized if self._test else options)
         if self._test:
             estimate: Estimate | None = on_table(*plain_models(model), self._test)
@@ -115,6 +119,7 @@ class Lesson:
         if run.save:
             model.save(run.save)
         size, algorithm = model.model.size, model.model.algorithm
+        importance = model.importance if isinstance(model, ReadableModel) else {}
 
         def text() -> str:
             subject = f"{printable(model.target)} ({model.task})"
@@ -127,7 +132,7 @@ class Lesson:
                 measured = plain_text(
                     [*scores_blocks(estimate.scores), *estimate_blocks(model.model, estimate)]
                 )
-            parts = [model.steps, title, str(model), importance_text(model.importance), measured]
+            parts = [model.steps, title, str(model), importance_text(importance), measured]
             return "\n\n".join(str(part) for part in parts if part)
 
         def record() -> dict[str, Any]:
@@ -145,6 +150,6 @@ class Lesson:
                 nouns[0]: str(model),
                 "steps": None if model.steps is None else str(model.steps),
             }
-            return {**facts, **figures, "importance": model.importance, **shown}
+            return {**facts, **figures, "importance": importance, **shown}
 
         deliver(text, record, run.json, run.output)

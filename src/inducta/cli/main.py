@@ -55,6 +55,16 @@ _COMMANDS = {
         "Turn the proof of an example into a general Prolog rule.",
         "cup.pl --goal 'cup(obj1)' --steps",
     ),
+    "perceptron": (
+        "neural",
+        "Train a perceptron: a linear formula, averaged or by the textbook's rule.",
+        "and.csv --algorithm classic --rate 0.5 --steps",
+    ),
+    "network": (
+        "neural",
+        "Train a multi-layer network by backpropagation.",
+        "loans.csv --target default --hidden 16,8 --save model.json",
+    ),
     "compare": (
         "compare",
         "Cross-validate the learners on the same folds.",

@@ -50,7 +50,7 @@ class Terminal(Listener):
                     self._draw(task)
             elif waited > _LINE_EVERY_SECONDS:
                 self._since = time.monotonic()
-                say(f"{task.label}: {task.done / task.total:.0%}")
+                say(f"{task.label}: {task.done / task.total:.0%} {task.detail}".rstrip())
 
     def finished(self, task: Task) -> None:
         """Clear a finished task's bar."""
@@ -70,4 +70,8 @@ class Terminal(Listener):
             )
             self._bar.add_task(task.label, total=task.total)
             self._bar.start()
-        self._bar.update(self._bar.task_ids[0], completed=task.done)
+        self._bar.update(
+            self._bar.task_ids[0],
+            completed=task.done,
+            description=f"{task.label} {task.detail}".rstrip(),
+        )

@@ -14,6 +14,8 @@ class Task:
     label: str
     total: float
     done: float = 0
+    # How it is going, such as a network's loss.
+    detail: str = ""
 
 
 class Listener:
@@ -70,12 +72,13 @@ def status(text: str) -> None:
 
 
 @contextmanager
-def progress(label: str, total: float) -> Iterator[Callable[[float], None]]:
+def progress(label: str, total: float) -> Iterator[Callable[..., None]]:
     """Announce a task, and give a function that adds to the amount done."""
     listener, task = _listener.get(), Task(label, total)
 
-    def advance(amount: float) -> None:
+    def advance(amount: float, detail: str | None = None) -> None:
         task.done += amount
+        task.detail = task.detail if detail is None else detail
         listener.advanced(task)
 
     advance(0)

@@ -12,6 +12,8 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any, Generic, ParamSpec, TypeVar
 
+import numpy as np
+
 from inducta.core.events import status
 from inducta.core.memory import without_collection
 from inducta.core.threads import result_of
@@ -23,8 +25,13 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # In units of about a microsecond of plain Python: roughly what it takes to load Numba.
 PLAIN_BUDGET = 600_000
 
+_AT_ONCE = 30_000
+
 # Without reference counts, passing an array to a helper is free, and compiling is much quicker.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+
+# Sums may be regrouped, and so done many at a time. NaN and infinity keep their meaning.
+_REGROUPING = {"fastmath": {"reassoc", "contract", "nsz", "arcp"}}
 
 
 class _Process:
@@ -56,11 +63,18 @@ def instruction(name: str) -> Callable[[Function], Function]:
     return mark
 
 
+@helper
+def multiply(left: Any, right: Any, out: Any) -> None:
+    """A matrix product, by BLAS. Each of the three must be contiguous."""
+    np.dot(left, right, out)
+
+
 class Kernel(Generic[Arguments, Result]):
     """A loop with two ways to run. `loop.sized(work)(...)` calls whichever suits the work."""
 
-    def __init__(self, source: Callable[Arguments, Result]) -> None:
+    def __init__(self, source: Callable[Arguments, Result], regroup: bool = False) -> None:
         self.source = source
+        self.options = _OPTIONS | _REGROUPING if regroup else _OPTIONS
         self.compiled: Any = None
         self.__doc__ = source.__doc__
 
@@ -71,6 +85,10 @@ class Kernel(Generic[Arguments, Result]):
             return self.source
         return self.compiled or self._compile_and_run
 
+    def steady(self, work: float) -> Callable[Arguments, Result]:
+        """The same, where the two ways round differently: a job then always runs the same way."""
+        return self.source if work < _AT_ONCE else self.compiled or self._compile_and_run
+
     def _compile_and_run(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
         # LLVM does not return to Python for seconds at a time. On a thread of its own, it
         # leaves the caller free to answer Ctrl-C.
@@ -79,7 +97,7 @@ class Kernel(Generic[Arguments, Result]):
         def compile_once() -> None:
             try:
                 with _Process.lock:
-                    self.compiled = self.compiled or _compile(self.source, args)
+                    self.compiled = self.compiled or _compile(self.source, args, self.options)
                 done.set_result(None)
             except BaseException as error:
                 done.set_exception(error)
@@ -95,7 +113,7 @@ def kernel(source: Callable[Arguments, Result]) -> Kernel[Arguments, Result]:
     return Kernel(source)
 
 
-def _compile(source: Any, args: tuple[Any, ...]) -> Any:
+def _compile(source: Any, args: tuple[Any, ...], options: dict[str, Any]) -> Any:
     """Load a kernel from Numba's cache, or else compile it, for these arguments' types."""
     import numba
     from numba.core import event
@@ -116,20 +134,21 @@ def _compile(source: Any, args: tuple[Any, ...]) -> Any:
 
     # Numba's cache notices a change only in the kernel's own file, but it is filed by name.
     named = FunctionType(source.__code__, source.__globals__)
-    named.__qualname__ = f"{source.__qualname__}_{fingerprint}"
+    named.__qualname__ = f"{source.__qualname__}_{len(options)}{fingerprint}"
     signature = tuple(numba.typeof(argument) for argument in args)
     with event.install_listener("numba:compile", Announcer()), without_collection():
         try:
-            return numba.njit([signature], cache=True, **_OPTIONS)(named)
+            return numba.njit([signature], cache=True, **options)(named)
         except (RuntimeError, OSError):  # there is no folder, or no room, for the cache
-            return numba.njit([signature], **_OPTIONS)(named)
+            return numba.njit([signature], **options)(named)
 
 
 def _register(function: Callable[..., Any]) -> None:
     from numba import extending, types
 
     if function not in _instructions:
-        extending.register_jitable(**_OPTIONS)(function)
+        # Numba's own product cannot be compiled without reference counts.
+        extending.register_jitable(**_OPTIONS | {"_nrt": function is multiply})(function)
         return
     extending.type_callable(function)(lambda _: lambda word: types.int64)
     extending.lower_builtin(function, types.uint64)(

@@ -1,9 +1,12 @@
 """The thread pool on which kernels run."""
 
 import os
-from collections.abc import Callable, Iterable
+import threading
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from contextvars import copy_context
+from functools import cache
 from typing import Any, Self, TypeVar
 
 from inducta.core.errors import check_range
@@ -29,6 +32,39 @@ def result_of(future: Future[Result]) -> Result:
     while not future.done():
         wait([future], _LONGEST_WAIT)
     return future.result()
+
+
+class _Blas:
+    """The jobs that need BLAS held to one thread, and how to undo that after the last."""
+
+    jobs = 0
+    limit: Any = None
+    lock = threading.Lock()
+
+
+@cache
+def _blas_libraries() -> Any:
+    import scipy.linalg.cython_blas  # noqa: F401  (the BLAS that compiled kernels call)
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
+
+
+@contextmanager
+def single_blas(work: float) -> Iterator[None]:
+    """Keep each matrix product on its caller's thread, or its rounding would follow the cores."""
+    with _Blas.lock:
+        if not _Blas.limit and work >= WORTH_SHARING:
+            _Blas.limit = _blas_libraries().limit(limits=1)
+        _Blas.jobs += 1
+    try:
+        yield
+    finally:
+        with _Blas.lock:
+            _Blas.jobs -= 1
+            if _Blas.limit and not _Blas.jobs:
+                _Blas.limit.restore_original_limits()
+                _Blas.limit = None
 
 
 class Workers:

@@ -37,7 +37,7 @@ class Column:
             known = ~np.isnan(self.values)
         return known
 
-    def take(self, rows: Array) -> "Column":
+    def take(self, rows: slice | Array) -> "Column":
         """The same column, with only these rows."""
         return Column(self.attribute, self.values[rows])
 
@@ -104,6 +104,14 @@ class Dataset:
     def class_totals(self) -> Array:
         """Each class's rows, or its weight."""
         return np.bincount(self.labels, self.weights, self.n_classes).astype(np.float64)
+
+    def class_weights(self, balance: bool) -> Array:
+        """Ones; or factors that give each class the same total, and leave the sum as it was."""
+        totals, weights = self.class_totals(), np.ones(self.n_classes)
+        if balance:
+            present = totals > 0
+            weights[present] = totals.sum() / (present.sum() * totals[present])
+        return weights
 
     def summed(self, groups: Array, n_groups: int) -> Array:
         """Each group's weight in each class; or its weight, mean and variance of the target."""

@@ -20,6 +20,8 @@ Value = str | bool | int | float | date | datetime
 BLANK_KEY = 2**63 - 2**40
 BLANK_CODE = -1
 UNSEEN_CODE = -2
+# Of two classes, the one that is usually meant by "positive".
+POSITIVE_WORDS = {"yes", "y", "true", "t", "1", "+", "positive", "pos"}
 
 EPOCH = datetime(1970, 1, 1)
 _MAGNITUDE = 2**63 - 1

@@ -5,14 +5,13 @@ from typing import Any
 
 from inducta.export.blocks import Block, Grid, Lines
 from inducta.export.wording import percent, printable, quantity
-from inducta.model.decider import Decider
-from inducta.model.evaluation import Estimate, Misses
+from inducta.model.evaluation import Estimate, Misses, Model
 from inducta.model.tree import Tree
 
 _MOST_SIZES = 10
 
 
-def estimate_blocks(model: Decider, estimate: Estimate) -> Iterator[Block]:
+def estimate_blocks(model: Model, estimate: Estimate) -> Iterator[Block]:
     """Accuracy against size, and the folds that share each of the top splits."""
     parts = "leaves" if isinstance(model, Tree) else "rules"
     if sizes := estimate.sizes[-_MOST_SIZES:]:
@@ -36,7 +35,7 @@ def estimate_blocks(model: Decider, estimate: Estimate) -> Iterator[Block]:
         yield Lines([f"Stability: the folds' trees test {'; '.join(shared)}."])
 
 
-def estimate_record(model: Decider, estimate: Estimate | None) -> dict[str, Any]:
+def estimate_record(model: Model, estimate: Estimate | None) -> dict[str, Any]:
     """The same figures for `--json`."""
     figure = "rmse" if model.regression else "accuracy"
     sizes = [
@@ -46,7 +45,7 @@ def estimate_record(model: Decider, estimate: Estimate | None) -> dict[str, Any]
     return {"by_size": sizes, "stability": top_splits(model, estimate.models if estimate else ())}
 
 
-def top_splits(model: Decider, folds: Sequence[Decider]) -> list[dict[str, Any]]:
+def top_splits(model: Model, folds: Sequence[Model]) -> list[dict[str, Any]]:
     """The columns of a tree's first two levels, and how many folds test each as high up."""
     trees = [fold for fold in folds if isinstance(fold, Tree)]
     if not isinstance(model, Tree) or len(trees) < 2:

@@ -62,7 +62,12 @@ def comparison_blocks(frame: pl.DataFrame, target: str, rows: int, folds: int) -
         for name, accuracy, spread, size, seconds in frame.rows()
     ]
     yield Grid(frame.columns, lines)
-    yield Lines(["Spread: the standard deviation between folds, in points. Size: leaves or rules."])
+    yield Lines(
+        [
+            "Spread: the standard deviation between folds, in points.",
+            "Size: leaves, rules or weights.",
+        ]
+    )
 
 
 def scores_record(scores: Scores | Misses | None) -> dict[str, Any]:

@@ -113,13 +113,18 @@ class Decider(ABC):
         """The weights by which each outcome decides."""
         return self.counts * self.class_weights if self.balanced else self.counts
 
-    def labels_at(self, positive: int, threshold: float) -> Array:
-        """Each outcome's class, if one class is chosen wherever its share reaches a threshold."""
-        others = self.probabilities.copy()
-        others[:, positive] = -1
-        return np.where(
-            self.probabilities[:, positive] >= threshold, positive, others.argmax(axis=1)
-        )
+    def predictions(
+        self, columns: Mapping[int, Column], n_rows: int, threads: int | None = None
+    ) -> Array:
+        """Each row's class, as a code, or its number."""
+        answers = self.means if self.regression else self.labels
+        return answers.take(self.outcomes(columns, n_rows, threads))
+
+    def shares(
+        self, columns: Mapping[int, Column], n_rows: int, threads: int | None = None
+    ) -> Array:
+        """Each class's share of the training rows in each row's outcome."""
+        return self.probabilities.take(self.outcomes(columns, n_rows, threads), axis=0)
 
     def trained_votes(self) -> Array:
         """The same weights, but zero where no row came. Like them, moments can be added up."""
@@ -127,6 +132,13 @@ class Decider(ABC):
             return moments(self.counts, self.counts[0, 1]) * (self.rows > 0)[:, None]
         votes: Array = self.counts * self.class_weights * (self.rows > 0)[:, None]
         return votes
+
+
+def labels_at(probabilities: Array, positive: int, threshold: float) -> Array:
+    """The likeliest class; but one class is chosen just where its share reaches a threshold."""
+    others = probabilities.copy()
+    others[:, positive] = -1
+    return np.where(probabilities[:, positive] >= threshold, positive, others.argmax(axis=1))
 
 
 def ladder(size: int) -> list[int]:

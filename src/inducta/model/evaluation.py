@@ -7,6 +7,10 @@ import numpy as np
 from inducta.core.arrays import Array
 from inducta.data.schema import Value
 from inducta.model.decider import Decider
+from inducta.model.neural.network import Network
+
+# What gives every row an answer.
+Model = Decider | Network
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,4 +94,4 @@ class Estimate:
     scores: Scores | Misses
     sizes: tuple[Size, ...]
     # The model from each fold.
-    models: tuple[Decider, ...]
+    models: tuple[Model, ...]

@@ -11,12 +11,11 @@ from inducta.core.threads import Workers
 from inducta.data.dataset import Dataset
 from inducta.data.folds import LARGE, split_folds
 from inducta.data.matching import encoded_as
-from inducta.model.decider import Decider
-from inducta.model.evaluation import Estimate, Misses, Scores, Size
+from inducta.model.evaluation import Estimate, Misses, Model, Scores, Size
 from inducta.scoring.scores import pooled, score
 
 # Gives a model, and any others of at most so many leaves or rules.
-Learner = Callable[[Dataset], tuple[Decider, Mapping[int, Decider]]]
+Learner = Callable[[Dataset], tuple[Model, Mapping[int, Model]]]
 
 FOLDS = 5
 _SMALL, _VISITS = 20_000, 20
@@ -26,7 +25,7 @@ _SMALL, _VISITS = 20_000, 20
 class Trial:
     """One fold's model, how it and those of other sizes did, and how long they took to learn."""
 
-    model: Decider
+    model: Model
     scores: Scores | Misses
     by_size: Mapping[int, Scores | Misses]
     seconds: float

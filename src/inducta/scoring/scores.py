@@ -9,30 +9,30 @@ import numpy as np
 from inducta.core.arrays import Array
 from inducta.core.errors import InputError
 from inducta.data.dataset import Dataset
-from inducta.model.decider import Decider
-from inducta.model.evaluation import Misses, Scores
+from inducta.model.evaluation import Misses, Model, Scores
 from inducta.model.version_space import VersionSpace
 
 
-def score(model: Decider | VersionSpace, data: Dataset, method: str) -> Scores | Misses:
+def score(model: Model | VersionSpace, data: Dataset, method: str) -> Scores | Misses:
     """How a model does on rows encoded as its own were. They may have further classes."""
     if isinstance(model, VersionSpace):
         return _concept_scores(model, data, method)
-    outcomes = model.outcomes(dict(enumerate(data.columns)), len(data))
+    rows = dict(enumerate(data.columns)), len(data)
+    predictions = model.predictions(*rows)
     if data.regression:
-        misses = model.means[outcomes] - data.target.values
+        misses = predictions - data.target.values
         means = (
             float(np.average(own, weights=data.weights)) for own in (misses**2, np.abs(misses))
         )
         weight, mean, variance = data.summed(np.zeros(len(data), np.int64), 1)[0].tolist()
         return Misses(weight, mean, variance, next(means), next(means), len(data), method)
     n_classes = data.n_classes
-    cells = data.labels.astype(np.int64) * n_classes + model.labels[outcomes]
+    cells = data.labels.astype(np.int64) * n_classes + predictions
     confusion = np.bincount(cells, data.weights, n_classes**2).reshape(n_classes, n_classes)
 
     auc, occurring = None, np.flatnonzero(confusion.any(axis=1))
     if n_classes == 2 and len(occurring) == len(model.target.categories) == 2:
-        auc = area_under_curve(model.probabilities[outcomes, 1], data.labels == 1, data.weights)
+        auc = area_under_curve(model.shares(*rows)[:, 1], data.labels == 1, data.weights)
     return Scores(data.target.attribute.categories, confusion, len(data), auc, method)
 
 

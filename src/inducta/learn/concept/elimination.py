@@ -13,14 +13,13 @@ from inducta.core.limits import MAX_STEPS
 from inducta.data.dataset import Column, Dataset
 from inducta.data.encoding import encode
 from inducta.data.matching import key_of
-from inducta.data.schema import Kind, Value, spell
+from inducta.data.schema import POSITIVE_WORDS, Kind, Value, spell
 from inducta.learn.tree.discretise import intervals_of
 from inducta.learn.tree.settings import Settings
 from inducta.model.concept_steps import Boundaries, RowStep
 from inducta.model.hypotheses import Hypotheses
 from inducta.model.version_space import ANY, Domain, VersionSpace
 
-_POSITIVE_WORDS = {"yes", "y", "true", "t", "1", "+", "positive", "pos"}
 _LISTED, _SHOWN_IN_G = 32, 100
 
 
@@ -70,7 +69,7 @@ def _positive_rows(data: Dataset, positive: Any) -> tuple[Value, Array]:
     target = data.target.attribute
     names = [spell(value) for value in target.categories]
     if positive is None:
-        usual = [at for at, name in enumerate(names) if name.lower() in _POSITIVE_WORDS]
+        usual = [at for at, name in enumerate(names) if name.lower() in POSITIVE_WORDS]
         if len(usual) != 1 or len(names) > 2:
             raise InputError(
                 f"Say which value of {target.name!r} is the concept, with --positive. "

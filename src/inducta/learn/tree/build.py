@@ -3,8 +3,6 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-import numpy as np
-
 from inducta.core.arrays import Array
 from inducta.core.errors import not_found
 from inducta.core.events import notice
@@ -52,7 +50,7 @@ def build_tree(data: Dataset, settings: Settings, validation: Dataset | None = N
         data, validation = hold_back(data, settings.seed)
 
     recorder = Recorder(data, settings) if settings.steps else None
-    builder = _Builder(settings, _class_weights(data, settings.balance))
+    builder = _Builder(settings, data.class_weights(settings.balance))
     others = {}
     if settings.searches:
         unlimited = replace(builder, settings=replace(settings, max_leaves=None, collapse=False))
@@ -140,15 +138,6 @@ class _Builder:
         if self.settings.balance:
             weights = self.class_weights[data.labels] * (1.0 if weights is None else weights)
         return weights
-
-
-def _class_weights(data: Dataset, balance: bool) -> Array:
-    """Factors that give each class the same total, and leave the sum of all as it was."""
-    totals, weights = data.class_totals(), np.ones(data.n_classes)
-    if balance:
-        present = totals > 0
-        weights[present] = totals.sum() / (present.sum() * totals[present])
-    return weights
 
 
 def _column_order(data: Dataset, settings: Settings) -> list[Attribute]:

@@ -7,8 +7,9 @@ import msgspec
 
 from inducta.core.errors import InputError
 from inducta.model.associations import ItemsetTable, RuleTable
+from inducta.model.neural.network import Network
 from inducta.model.rules import RuleList
-from inducta.model.stored import associations, concept, rules, tree
+from inducta.model.stored import associations, concept, network, rules, tree
 from inducta.model.stored.parts import FORMAT, VERSION, Damaged, Header, require
 from inducta.model.tree import Tree
 from inducta.model.version_space import VersionSpace
@@ -17,6 +18,7 @@ _WRITERS: dict[type, Callable[[Any], Header]] = {
     Tree: tree.stored_tree,
     RuleList: rules.stored_rule_list,
     VersionSpace: concept.stored_concept,
+    Network: network.stored_network,
     ItemsetTable: associations.stored_itemsets,
     RuleTable: associations.stored_rules,
 }
@@ -24,6 +26,8 @@ _READERS: dict[str, tuple[type, Callable[[Any], object]]] = {
     "tree": (tree.TreeFile, tree.loaded_tree),
     "rules": (rules.RuleListFile, rules.loaded_rule_list),
     "concept": (concept.ConceptFile, concept.loaded_concept),
+    "perceptron": (network.NetworkFile, network.loaded_network),
+    "network": (network.NetworkFile, network.loaded_network),
     "itemsets": (associations.ItemsetsFile, associations.loaded_itemsets),
     "associations": (associations.RulesFile, associations.loaded_rules),
 }

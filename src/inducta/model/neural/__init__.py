@@ -1,0 +1,1 @@
+"""Perceptrons and networks. A perceptron is a network with no hidden layer."""
