@@ -45,7 +45,9 @@ def make_table(rows: int, numbers: int, categories: int, classes: int) -> pd.Dat
     sums = values[:, :10] @ random.normal(size=(10, classes)) + random.normal(size=(rows, classes))
     table = pd.DataFrame(values * random.uniform(1, 100, numbers)).add_prefix("x")
     for at in range(categories):
-        table[f"c{at}"] = pd.Categorical.from_codes(random.integers(10, size=rows), list("abcdefghij"))
+        table[f"c{at}"] = pd.Categorical.from_codes(
+            random.integers(10, size=rows), list("abcdefghij")
+        )
     return table.assign(y=sums.argmax(axis=1))
 
 
@@ -70,19 +72,32 @@ def run_accuracy() -> None:
         for name, table in tables:
             figures.append([_over_folds(fit, table) for fit in _DEFAULTS])
             row([name, *(f"{own:.2f}" for own in figures[-1])])
-        row([f"Mean of the {group} tables", *(f"{fmean(own):.2f}" for own in zip(*figures, strict=True))])
+        row(
+            [
+                f"Mean of the {group} tables",
+                *(f"{fmean(own):.2f}" for own in zip(*figures, strict=True)),
+            ]
+        )
 
 
 def run_speed() -> None:
     """Milliseconds to train and to predict, each tool in a process of its own."""
     ratios: dict[str, list[float]] = {}
-    header("Train / predict, in milliseconds", ["Table", "Model", "inducta", "scikit-learn", "PyTorch"])
+    header(
+        "Train / predict, in milliseconds", ["Table", "Model", "inducta", "scikit-learn", "PyTorch"]
+    )
     with Process() as ours, Process() as sklearn, Process() as torch:
         for shape in TABLES:
             for network in (None, *NETWORKS):
                 tools = [(ours, _inducta), (sklearn, _sklearn), *[(torch, _torch)] * bool(network)]
                 times = [process.run(_timed, tool, shape, network) for process, tool in tools]
-                row([shape, network or "perceptron", *(" / ".join(map(milliseconds, own)) for own in times)])
+                row(
+                    [
+                        shape,
+                        network or "perceptron",
+                        *(" / ".join(map(milliseconds, own)) for own in times),
+                    ]
+                )
                 for peer, own in zip(("scikit-learn", "PyTorch"), times[1:], strict=False):
                     for job, theirs, mine in zip(("Train", "Predict"), own, times[0], strict=True):
                         name = f"{job}: {'network' if network else 'perceptron'}, {peer}"
@@ -111,7 +126,9 @@ def _peer_default(model: Any, table: pl.DataFrame) -> Callable[[pl.DataFrame], A
     def inputs(rows: pl.DataFrame) -> pd.DataFrame:
         return rows[:, :-1].with_columns(pl.selectors.enum().cast(pl.String)).to_pandas()
 
-    fitted = make_pipeline(encoder(inputs(table)), model).fit(inputs(table), table[:, -1].to_numpy())
+    fitted = make_pipeline(encoder(inputs(table)), model).fit(
+        inputs(table), table[:, -1].to_numpy()
+    )
     return lambda rows: fitted.predict(inputs(rows))
 
 
@@ -143,7 +160,9 @@ def _inducta(inputs: pd.DataFrame, labels: Any, network: Any, epochs: int) -> An
 def _sklearn(inputs: pd.DataFrame, labels: Any, network: Any, epochs: int) -> Any:
     model = Perceptron(max_iter=epochs, tol=None)
     if network:
-        model = MLPClassifier(*network[:2], batch_size=network[2], max_iter=epochs, n_iter_no_change=epochs)
+        model = MLPClassifier(
+            *network[:2], batch_size=network[2], max_iter=epochs, n_iter_no_change=epochs
+        )
     return make_pipeline(encoder(inputs), model).fit(inputs, labels).predict
 
 
@@ -153,7 +172,10 @@ def _torch(inputs: pd.DataFrame, labels: Any, network: Any, epochs: int) -> Any:
     from torch import nn
 
     (hidden, activation, batch), encode = network, encoder(inputs)
-    x, y = torch.from_numpy(np.ascontiguousarray(encode.fit_transform(inputs), np.float32)), torch.tensor(labels.values)
+    x, y = (
+        torch.from_numpy(np.ascontiguousarray(encode.fit_transform(inputs), np.float32)),
+        torch.tensor(labels.values),
+    )
     sizes, layers = (x.shape[1], *hidden), []
     for fan_in, units in zip(sizes, hidden, strict=False):
         layers += [nn.Linear(fan_in, units), nn.ReLU() if activation == "relu" else nn.Tanh()]
@@ -175,7 +197,9 @@ def _torch(inputs: pd.DataFrame, labels: Any, network: Any, epochs: int) -> Any:
 
 def _peak(categories: int) -> int:
     _quiet()
-    table = make_table(200_000, 10, 0, 2).assign(c=lambda own: pd.Categorical(own.index % categories))
+    table = make_table(200_000, 10, 0, 2).assign(
+        c=lambda own: pd.Categorical(own.index % categories)
+    )
     inducta.learn_network(table[:5000], "y", epochs=1)
     before = memory("VmRSS")
     inducta.learn_network(table, "y", epochs=2)

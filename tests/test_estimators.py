@@ -5,11 +5,28 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.utils.estimator_checks import check_estimator
 
 from inducta import learn_tree
-from inducta.estimators import RuleClassifier, TreeClassifier, TreeRegressor
+from inducta.estimators import (
+    NetworkClassifier,
+    NetworkRegressor,
+    PerceptronClassifier,
+    RuleClassifier,
+    TreeClassifier,
+    TreeRegressor,
+)
 from tests.support.tables import random_table
 
 
-@pytest.mark.parametrize("estimator", [TreeClassifier, TreeRegressor, RuleClassifier])
+@pytest.mark.parametrize(
+    "estimator",
+    [
+        TreeClassifier,
+        TreeRegressor,
+        RuleClassifier,
+        PerceptronClassifier,
+        NetworkClassifier,
+        NetworkRegressor,
+    ],
+)
 def test_scikit_learn_accepts_the_estimators(compiled, estimator):
     results = check_estimator(estimator(), on_skip=None)
     assert sum(result["status"] == "passed" for result in results) > 45

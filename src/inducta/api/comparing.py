@@ -54,7 +54,7 @@ def compare(
     """
     for name in names(learners):
         check_choice("A learner", name, list(LEARNERS))
-    data, rows = training_rows(table, target, threads=threads, **reading), []
+    data, rows = training_rows(table, target, threads=threads, **reading), list[Any]()
     chosen = dict.fromkeys(names(learners) or (_REGRESSORS if data.regression else LEARNERS))
     figure = "r2" if data.regression else "accuracy"
     with progress("Comparing", len(chosen)) as done:

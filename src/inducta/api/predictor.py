@@ -17,6 +17,7 @@ from inducta.core.errors import InputError, check_range, listing, not_found
 from inducta.data.dataset import Column
 from inducta.data.matching import key_of, match_columns
 from inducta.data.schema import spell
+from inducta.data.source import Source
 from inducta.model.decider import Decider
 from inducta.model.neural.network import Network
 from inducta.read.table import open_table
@@ -82,6 +83,11 @@ class Predictor(Saveable, ABC):
         source = open_table(table, encoding, self.columns)
         used = {at: self.model.attributes[at] for at in self.model.used_columns}
         return match_columns(source, used, threads), source.n_rows, threads
+
+    def encoded(self, table: Table, **reading: Any) -> Source:
+        """Those columns as a table, which later calls need not read again."""
+        columns, n_rows, _ = self.matched(table, **reading)
+        return Source({own.attribute.name: own for own in columns.values()}, n_rows)
 
     def check_classes(self, wanted: str) -> None:
         """Refuse a request that makes no sense in regression."""

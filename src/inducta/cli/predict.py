@@ -36,7 +36,7 @@ def predict(
     Args:
         model: A model that --save wrote.
         file: The rows, with the columns that the model tests; - for standard input.
-        why: Also add the reason: the row's rule, its training rows and the share right.
+        why: Also add the reason: the row's rule, or the columns that contributed most.
         proba: Also add each class's probability.
         positive: The class that --threshold is for.
         threshold: Predict the positive class wherever its probability is at least this.
@@ -53,14 +53,18 @@ def predict(
         if isinstance(loaded, Concept):
             raise InputError("A concept has no cut-off: it answers where all its hypotheses agree.")
         options |= {"positive": positive, "threshold": threshold}
-    explained = loaded.explain(source, **options)
-    answers = [explained["prediction"], *[explained["reason"]] * why]
+    # Text is read once, however many things are asked about it.
+    rows = source if isinstance(loaded, Concept) else loaded.encoded(source, threads=threads)
+    if why or isinstance(loaded, Concept):
+        answers = loaded.explain(rows, **options).get_columns()[: 1 + why]
+    else:
+        answers = [pl.Series("prediction", loaded.predict(rows, **options).tolist())]
     record: dict[str, Any] = dict(zip(("predictions", "reasons"), answers, strict=False))
     if proba:
         with without_notices():
             record |= {
                 "classes": loaded.classes,
-                "probabilities": loaded.predict_proba(source, threads=threads),
+                "probabilities": loaded.predict_proba(rows, threads=threads),
             }
         shares = zip(loaded.classes.tolist(), record["probabilities"].T, strict=True)
         answers += [pl.Series(f"probability_{spell(value)}", own) for value, own in shares]

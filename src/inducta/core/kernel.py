@@ -43,6 +43,7 @@ class _Process:
 
 
 _helpers: set[Callable[..., Any]] = set()
+_inlined: set[Callable[..., Any]] = set()
 _instructions: dict[Callable[..., Any], str] = {}
 _registered: set[Callable[..., Any]] = set()
 
@@ -51,6 +52,12 @@ def helper(function: Function) -> Function:
     """Mark a plain function as one that kernels may call."""
     _helpers.add(function)
     return function
+
+
+def inlined(function: Function) -> Function:
+    """Mark a helper that does so little that calling it would take longer."""
+    _inlined.add(function)
+    return helper(function)
 
 
 def instruction(name: str) -> Callable[[Function], Function]:
@@ -87,7 +94,10 @@ class Kernel(Generic[Arguments, Result]):
 
     def steady(self, work: float) -> Callable[Arguments, Result]:
         """The same, where the two ways round differently: a job then always runs the same way."""
-        return self.source if work < _AT_ONCE else self.compiled or self._compile_and_run
+        if work < _AT_ONCE:
+            return self.source
+        _Process.budget -= PLAIN_BUDGET + 1
+        return self.compiled or self._compile_and_run
 
     def _compile_and_run(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
         # LLVM does not return to Python for seconds at a time. On a thread of its own, it
@@ -148,7 +158,8 @@ def _register(function: Callable[..., Any]) -> None:
 
     if function not in _instructions:
         # Numba's own product cannot be compiled without reference counts.
-        extending.register_jitable(**_OPTIONS | {"_nrt": function is multiply})(function)
+        own = {"_nrt": function is multiply, "forceinline": function in _inlined}
+        extending.register_jitable(**_OPTIONS | own)(function)
         return
     extending.type_callable(function)(lambda _: lambda word: types.int64)
     extending.lower_builtin(function, types.uint64)(

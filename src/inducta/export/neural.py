@@ -88,9 +88,8 @@ def _formula(model: Network) -> Iterator[Block]:
         yield Lines(terms)
         others = [value_text(own) for own in model.target.categories]
         others = [own for at, own in enumerate(others) if at != model.positive]
-        notes = [
-            f"The answer is {outputs[0]} where score > 0{''.join(f', or else {own}' for own in others)}."
-        ]
+        otherwise = "".join(f", or else {own}" for own in others)
+        notes = [f"The answer is {outputs[0]} where score > 0{otherwise}."]
         if len(model.target.categories) == 1:
             notes = [f"The answer is always {value_text(model.target.categories[0])}."]
         elif model.output == "softmax":
@@ -143,7 +142,7 @@ def contribution_reasons(
     """For each row, the few columns that did most for its answer, with their values and parts."""
     n_rows, rows = len(parts), np.arange(len(parts))
     ranks = np.abs(parts) if either_way else parts.copy()
-    chosen = np.empty((min(_COLUMNS_IN_A_REASON, len(columns)), n_rows), np.int64)
+    chosen: Array = np.empty((min(_COLUMNS_IN_A_REASON, len(columns)), n_rows), np.int64)
     for own in chosen:
         own[:] = ranks.argmax(axis=1)
         ranks[rows, own] = -np.inf

@@ -68,7 +68,8 @@ def _introduction(model: Network, rule: Rule) -> Iterator[str]:
         if model.biased:
             yield "w0j is the bias, whose input is 1."
         carried = f" + {figure(rule.momentum)} × its last change" if rule.momentum else ""
-        yield f"Δwij = η δj xi{carried}, with η = {figure(rule.rate)}. The outputs are for {outputs}."
+        yield f"Δwij = η δj xi{carried}, with η = {figure(rule.rate)}."
+        yield f"{'The outputs are' if model.units[-1] > 1 else 'The output is'} for {outputs}."
 
 
 def _perceptron_grid(model: Network, updates: list[RowUpdate]) -> Grid:

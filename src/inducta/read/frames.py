@@ -3,6 +3,7 @@
 import math
 import sys
 from collections.abc import Collection
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,10 @@ from inducta.data.encoding import too_large_for_floats
 from inducta.data.schema import BLANK_CODE, Attribute, Kind
 from inducta.data.source import Cells, Source, distinct_names, source_of
 from inducta.data.text import ALWAYS_BLANK
+
+# pandas takes as long to hand over a column as to copy thousands of numbers, so in a short,
+# wide table the floats are taken together.
+_MANY_COLUMNS, _FEW_ROWS = 12, 5_000
 
 
 def from_frame(table: Any, needed: Collection[str] = ()) -> Source:
@@ -58,9 +63,18 @@ def _from_pandas(table: Any, needed: set[str]) -> Source:
     if 2 * len(wanted) < len(names):
         table = table.iloc[:, [at for at, name in enumerate(names) if name in wanted]]
         names = [name for name in names if name in wanted]
-    columns = zip(names, table.items(), strict=True)
-    cells = {name: _from_series(name, series) for name, (_, series) in columns if name in wanted}
-    return Source(cells, len(table))
+    cells, others = dict[str, Cells](), names
+    if len(names) > _MANY_COLUMNS and len(table) < _FEW_ROWS:
+        floats = np.array([own == np.float64 for own in table.dtypes.tolist()])
+        values = (table if floats.all() else table.iloc[:, floats]).to_numpy()
+        pairs = zip(compress(names, floats), values.T, strict=True)
+        cells = {name: Column(Attribute(name, Kind.NUMBER), own) for name, own in pairs}
+        others = list(compress(names, ~floats))
+    columns = table.iloc[:, ~floats].items() if cells and others else table.items()
+    for name, (_, series) in zip(others, columns, strict=False):
+        if name in wanted:
+            cells[name] = _from_series(name, series)
+    return Source({name: cells[name] for name in names if name in wanted}, len(table))
 
 
 def _from_series(name: str, series: Any) -> Cells:

@@ -15,8 +15,7 @@ from inducta.learn.neural.settings import NeuralSettings
 from inducta.learn.neural.table import Rows, coding_of, standard
 from inducta.model.neural.network import Network
 from inducta.model.neural.passes import net_of
-from inducta.model.neural.training import EpochEnd, RowUpdate, Rule, Training
-
+from inducta.model.neural.training import Ending, EpochEnd, RowUpdate, Rule, Training
 
 _CLASSIC_HIDDEN, _CLASSIC_RATE, _CLASSIC_EPOCHS, _CLASSIC_START = (4,), 0.5, 1000, 0.5
 _HIDDEN, _RATE, _DECAY = (100,), 0.002, 0.03
@@ -30,8 +29,8 @@ def train_network(data: Dataset, settings: NeuralSettings) -> tuple[Network, Cou
     """A network, and the record of its training."""
     data = standard(data, settings)
     coding = coding_of(data, settings)
-    hidden = _CLASSIC_HIDDEN if settings.classic else _HIDDEN
-    hidden = hidden if settings.hidden is None else settings.hidden
+    usual = _CLASSIC_HIDDEN if settings.classic else _HIDDEN
+    hidden = usual if settings.hidden is None else settings.hidden
     course = Course(data, coding, (*map(int, hidden), coding.n_outputs))
     with single_blas(len(data) * course.n_weights // 20), np.errstate(all="ignore"):
         return (_classic if settings.classic else _auto)(course), course
@@ -192,7 +191,9 @@ def _auto(course: Course) -> Network:
             losses.append(trainer.run(order, report) / _weight(trainer.rows, order))
             if judged:
                 held_losses.append(trainer.run(judged[1], rows=judged[0]) / _weight(*judged))
-            trainer.end_epoch(EpochEnd(len(losses), losses[-1], *held_losses[-1:]), weights)
+            trainer.end_epoch(
+                EpochEnd(len(losses), losses[-1], held_losses[-1] if judged else None), weights
+            )
             report(0, f"loss {losses[-1]:.4f}")
             if settings.early_stopping:
                 loss = (held_losses or losses)[-1]
@@ -201,7 +202,7 @@ def _auto(course: Course) -> Network:
                     trainer.descent = trainer.descent._replace(rate=trainer.descent.rate / 3)
                 if loss < best_loss:
                     best[:], best_loss, best_epoch = weights, loss, len(losses)
-    ending = "stalled" if waited >= patience else "limit"
+    ending: Ending = "stalled" if waited >= patience else "limit"
     training = Training(ending, tuple(losses), tuple(held_losses), best_epoch or None)
     return trainer.model(best if best_epoch else weights, training)
 
@@ -216,9 +217,7 @@ def _hold_out(data: Dataset, random: np.random.Generator) -> tuple[Array, Array]
     order = order[np.argsort(data.labels[order].astype(np.int16), kind="stable")]
     labels = data.labels[order]
     places = np.arange(len(data)) - np.searchsorted(labels, np.arange(data.n_classes))[labels]
-    held = (places >= 3) & (
-        np.arange(len(data)) % max(8, len(data) // _MOST_HELD) == 3
-    )
+    held = (places >= 3) & (np.arange(len(data)) % max(8, len(data) // _MOST_HELD) == 3)
     return order[held], order[~held]
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from inducta.core.arrays import Array, pieces
 from inducta.core.errors import InputError
 from inducta.core.events import progress
-from inducta.core.kernel import Kernel, helper
+from inducta.core.kernel import Kernel, inlined
 from inducta.data.dataset import Dataset
 from inducta.learn.neural.course import MOST_WEIGHTS_SHOWN, WORK_IN_A_CALL, Course
 from inducta.learn.neural.formula import as_formula
@@ -15,7 +15,6 @@ from inducta.learn.neural.settings import NeuralSettings
 from inducta.learn.neural.table import Rows, coding_of, gather, standard
 from inducta.model.neural.network import Network
 from inducta.model.neural.training import Ending, EpochEnd, RowUpdate, Rule, Training
-
 
 _CLASSIC_RATE, _CLASSIC_EPOCHS = 0.5, 100
 _LEAST_EPOCHS, _MOST_EPOCHS, _ROWS_TO_SEE = 10, 1000, 50_000
@@ -65,7 +64,14 @@ class _Trainer:
         course.rule = Rule(rate)
         history, seen = np.zeros(weights.shape), np.zeros(1, np.int64)
         self.units = Units(
-            weights, history, seen, *np.zeros((2, n_units)), settings.classic, rate, margin
+            weights,
+            history,
+            seen,
+            np.zeros(n_units),
+            np.zeros(n_units),
+            settings.classic,
+            rate,
+            margin,
         )
         usual = int(np.clip(_ROWS_TO_SEE // len(data), _LEAST_EPOCHS, _MOST_EPOCHS))
         self.epochs = settings.epochs or (_CLASSIC_EPOCHS if settings.classic else usual)
@@ -184,7 +190,7 @@ def _learn(units: Units, rows: Rows, order: Array, batch: Rows) -> int:
     return mistakes
 
 
-@helper
+@inlined
 def weighted_sum(weights: Array, unit: int, batch: Rows, row: int) -> float:
     """w · x, where x₀ = 1."""
     total = weights[unit, 0]
@@ -196,7 +202,7 @@ def weighted_sum(weights: Array, unit: int, batch: Rows, row: int) -> float:
     return total  # type: ignore[no-any-return]
 
 
-@helper
+@inlined
 def add_row(weights: Array, unit: int, batch: Rows, row: int, times: float) -> None:
     """Add a multiple of x to w."""
     weights[unit, 0] += times
@@ -207,7 +213,7 @@ def add_row(weights: Array, unit: int, batch: Rows, row: int, times: float) -> N
             weights[unit, batch.levels[row, column]] += times
 
 
-@helper
+@inlined
 def find_errors(units: Units, target: int) -> bool:
     """Each unit's t − o, and whether any is not 0. In `auto`, several units compete for the row."""
     sums, errors, wrong = units.sums, units.errors, False

@@ -95,13 +95,14 @@ class Numbers:
 
 
 def block_rows(width: int) -> int:
-    """How many rows of so many cells stay in a core's cache."""
-    return min(max(100_000 // max(width, 1), 512), 8192)
+    """Few enough rows to stay in a cache, and enough to be worth slicing each column for."""
+    return min(max(100_000 // max(width, 1), 2000), 8000, 4_000_000 // max(width, 1) + 1)
 
 
 @helper
-def fill_blanks(block: Array, means: Array, flagged: Array) -> None:
-    """Set the spare columns of a block to show where its blanks are, and put means in those."""
+def fill_blanks(block: Array, means: Array, flagged: Array) -> int:
+    """Mark a block's blanks in its spare columns, and put means there. Count what is infinite."""
+    infinite = 0
     for flag in range(len(flagged)):
         values, blank = block[flagged[flag]], block[len(means) + flag]
         for row in range(len(values)):
@@ -110,3 +111,5 @@ def fill_blanks(block: Array, means: Array, flagged: Array) -> None:
         values, mean = block[column], means[column]
         for row in range(len(values)):
             values[row] = mean if np.isnan(values[row]) else values[row]
+            infinite += abs(values[row]) == np.inf
+    return infinite

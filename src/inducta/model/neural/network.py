@@ -40,9 +40,6 @@ class Network:
     training: Training
     weight_name: str | None = None
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "weights", frozen(self.weights))
-
     @property
     def attributes(self) -> tuple[Attribute, ...]:
         """The columns."""
@@ -87,16 +84,18 @@ class Network:
         if self.regression:
             return outputs[:, 0].copy()
         if self.units[-1] > 1 or len(self.target.categories) == 1:
-            return outputs.argmax(axis=1)
-        is_on = outputs[:, 0] > (self.tie if self.output == "threshold" else 0.5)
+            return np.argmax(outputs, axis=1)
+        is_on: Array = outputs[:, 0] > (self.tie if self.output == "threshold" else 0.5)
         return (is_on if self.positive else ~is_on).view(np.int8)
 
     def outputs(self, net: Net, block: Array, levels: Array) -> Array:
         """The output units' values for one block, where they lie in the net."""
         rows, inputs = block.shape[1], self.inputs
-        _pass.sized(rows * self.row_work)(net, block, levels, inputs.means, inputs.flagged)
+        infinite = _pass.sized(rows * self.row_work)(
+            net, block, levels, frozen(inputs.means), frozen(inputs.flagged)
+        )
         outputs = net.values[net.places[-2] :][: rows * self.units[-1]]
-        if not (np.isfinite(block.sum()) and np.isfinite(outputs.sum())):
+        if infinite or not np.isfinite(outputs.sum()):
             self._refuse(block)
         return outputs.reshape(rows, self.units[-1])
 
@@ -120,7 +119,7 @@ class Network:
         def task(span: slice) -> list[Array]:
             count = span.stop - span.start
             shape = len(inputs), self.units, self.activation, self.output, min(size, count)
-            net = net_of(self.weights, *shape)
+            net = net_of(frozen(self.weights), *shape)
             levels = inputs.level_rows(
                 {at: columns[at].take(span) for at in inputs.categorical}, count
             )
@@ -146,10 +145,11 @@ class Network:
     def _shares(self, net: Net, block: Array, levels: Array, rows: slice) -> Array:
         n_classes = len(self.target.categories)
         if self.output == "threshold" or n_classes == 1:
-            return 1.0 * (self._answers(net, block, levels, rows)[:, None] == np.arange(n_classes))
+            return np.eye(n_classes).take(self._answers(net, block, levels, rows), axis=0)
         outputs = self.outputs(net, block, levels)
         if n_classes > 2:
-            return outputs.copy() if self.output == "softmax" else outputs / outputs.sum(1)[:, None]
+            shares: Array = outputs / outputs.sum(axis=1, keepdims=True)
+            return shares
         return np.hstack([1 - outputs, outputs] if self.positive else [outputs, 1 - outputs])
 
     def _refuse(self, block: Array) -> None:
@@ -172,8 +172,9 @@ def joined_layers(layers: Sequence[Array], inputs: Inputs, biased: bool) -> Arra
 
 
 @kernel
-def _pass(net: Net, block: Array, levels: Array, means: Array, flagged: Array) -> None:
-    fill_blanks(block, means, flagged)
+def _pass(net: Net, block: Array, levels: Array, means: Array, flagged: Array) -> int:
+    infinite = fill_blanks(block, means, flagged)
     first_sums(net, block.T, levels.T)
     forward(net, block.shape[1])
     respond(net, block.shape[1])
+    return infinite

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from inducta.core.arrays import Array
-from inducta.core.kernel import helper, multiply
+from inducta.core.kernel import helper, inlined, multiply
 
 ACTIVATIONS = ("relu", "tanh", "sigmoid")
 RELU, TANH, LOGISTIC = range(3)
@@ -54,7 +54,8 @@ def net_of(
         np.array(layer_starts(n_inputs, units), np.int64),
         places,
         weights,
-        *np.empty((2, places[-1]), weights.dtype),
+        np.empty(places[-1], weights.dtype),
+        np.empty(places[-1], weights.dtype),
         ACTIVATIONS.index(activation),
         OUTPUTS.index(output),
     )
@@ -194,7 +195,7 @@ def softmax(values: Array, rows: int, units: int) -> None:
             table[row, unit] /= total
 
 
-@helper
+@inlined
 def exp(x: Any) -> Any:
     """e to a power within ±40, to 13 digits. Unlike the C library's, it is done many at a time."""
     x = (-40.0 if x < -40 else 40.0 if x > 40 else 1.0 * x) / 256
