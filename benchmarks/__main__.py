@@ -4,6 +4,7 @@ import sys
 
 from benchmarks import concepts, neural
 from benchmarks.baskets import mining, script
+from benchmarks.evolution import race
 from benchmarks.quality import defaults, depth, regression
 from benchmarks.trees import footprint, readable, speed
 
@@ -23,6 +24,8 @@ BENCHMARKS = {
     "concepts": concepts.run,
     "neural-accuracy": neural.run_accuracy,
     "neural": neural.run_speed,
+    "evolution": race.run,
+    "optima": race.run_optima,
     "start": footprint.run_start,
 }
 

@@ -13,6 +13,14 @@ if TYPE_CHECKING:
     from inducta.api.comparing import compare as compare
     from inducta.api.concepts import Concept as Concept
     from inducta.api.concepts import learn_concept as learn_concept
+    from inducta.api.evolution import Bits as Bits
+    from inducta.api.evolution import Evolution as Evolution
+    from inducta.api.evolution import Integers as Integers
+    from inducta.api.evolution import Permutation as Permutation
+    from inducta.api.evolution import Reals as Reals
+    from inducta.api.evolution import Symbols as Symbols
+    from inducta.api.evolved import Evolved as Evolved
+    from inducta.api.evolving import evolve as evolve
     from inducta.api.explaining import Generalization as Generalization
     from inducta.api.explaining import generalize as generalize
     from inducta.api.loading import load as load
@@ -38,6 +46,9 @@ _MODULES = {
     "baskets": ("Baskets", "read_baskets"),
     "comparing": ("compare",),
     "concepts": ("Concept", "learn_concept"),
+    "evolution": ("Bits", "Evolution", "Integers", "Permutation", "Reals", "Symbols"),
+    "evolved": ("Evolved",),
+    "evolving": ("evolve",),
     "explaining": ("Generalization", "generalize"),
     "loading": ("load",),
     "mining": ("association_rules", "frequent_itemsets"),

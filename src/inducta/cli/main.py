@@ -95,6 +95,11 @@ _COMMANDS = {
         "Find association rules: the best few, or all that meet thresholds.",
         "orders.csv --basket InvoiceNo --item Description --save rules.json",
     ),
+    "evolve": (
+        "evolve",
+        "Search for the best candidate with a genetic algorithm.",
+        "problem.py --generations 200 --checkpoint search.json",
+    ),
     "recommend": (
         "recommend",
         "Suggest items for a basket, from saved association rules.",

@@ -8,6 +8,9 @@ MAX_CLASSES = 2_000
 MAX_BRANCHES = 65_000
 MAX_NODES = 20_000_000
 MAX_STEPS = 200
+# In a whole population; and its size where every pair is compared, for several objectives.
+MAX_GENES = 100_000_000
+MAX_PARETO_POPULATION = 10_000
 MAX_WEIGHTS = 50_000_000
 # Members of G; and steps in counting a version space.
 MAX_BOUNDARY = 10_000

@@ -84,7 +84,8 @@ class Network:
         if self.regression:
             return outputs[:, 0].copy()
         if self.units[-1] > 1 or len(self.target.categories) == 1:
-            return np.argmax(outputs, axis=1)
+            likeliest: Array = outputs.argmax(axis=1)
+            return likeliest
         is_on: Array = outputs[:, 0] > (self.tie if self.output == "threshold" else 0.5)
         return (is_on if self.positive else ~is_on).view(np.int8)
 

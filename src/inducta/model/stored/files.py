@@ -1,6 +1,7 @@
 """Any model to JSON and back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import msgspec
@@ -35,20 +36,36 @@ _READERS: dict[str, tuple[type, Callable[[Any], object]]] = {
 
 def to_json(model: object) -> bytes:
     """A model as the contents of a file."""
-    return msgspec.json.encode(_WRITERS[type(model)](model)) + b"\n"
+    stored = model if isinstance(model, Header) else _WRITERS[type(model)](model)
+    return msgspec.json.encode(stored) + b"\n"
 
 
 def from_json(data: bytes, name: str) -> object:
     """The model in a file's contents."""
-    try:
-        header = msgspec.json.decode(data, type=Header)
-        require(header.format == FORMAT, f"its format is {header.format!r}")
-        if header.version > VERSION or header.model not in _READERS:
-            raise InputError(
-                f"{name} holds a {header.model!r} in format {header.version}, which is newer than "
-                "this inducta. Upgrade inducta to open it."
-            )
+    with reading(name):
+        header = header_of(data, name)
+        if header.model == "checkpoint":
+            raise InputError(f"{name} is a checkpoint, which is for `evolve` to go on from.")
         form, load = _READERS[header.model]
         return load(msgspec.json.decode(data, type=form))
+
+
+def header_of(data: bytes, name: str) -> Header:
+    """The first fields of a file, if this release can read the rest."""
+    header = msgspec.json.decode(data, type=Header)
+    require(header.format == FORMAT, f"its format is {header.format!r}")
+    if header.version > VERSION or header.model not in (*_READERS, "checkpoint"):
+        raise InputError(
+            f"{name} holds a {header.model!r} in format {header.version}, which is newer than "
+            "this inducta. Upgrade inducta to open it."
+        )
+    return header
+
+
+@contextmanager
+def reading(name: str) -> Iterator[None]:
+    """Turn whatever is wrong with a file into one error."""
+    try:
+        yield
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError, Damaged) as error:
         raise InputError(f"{name} is not a whole inducta model: {error}.") from None

@@ -1,0 +1,1 @@
+"""Genetic algorithms, beside pymoo, PyGAD, DEAP and pygmo."""

@@ -1,0 +1,1 @@
+"""Genetic algorithms and evolution strategies. Each operator works on a whole population."""
