@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import polars as pl
 
 from inducta.api.baskets import BasketSource, reading_options
+from inducta.api.result import Result
 from inducta.api.saving import Saveable
-from inducta.api.steps import Steps
 from inducta.core.errors import check_range, counted, listing, near_match
 from inducta.core.events import notice
 from inducta.data.baskets import codes_in
@@ -22,21 +22,24 @@ from inducta.export.associations import (
     rules_blocks,
     rules_frame,
 )
-from inducta.export.blocks import plain_text
+from inducta.export.blocks import Block
 from inducta.model.associations import ItemsetTable, RuleTable
+from inducta.model.evaluation import Estimate
 from inducta.model.recommending import Recommender
 from inducta.read.baskets.objects import basket_of, is_table_or_file
 from inducta.read.baskets.opening import open_baskets
+
+if TYPE_CHECKING:
+    from inducta.export.render.html import Page
 
 _PRINTED = 50
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Itemsets(Saveable):
+class Itemsets(Saveable, Result):
     """Frequent itemsets. `len` counts them, and `print` shows the commonest."""
 
     model: ItemsetTable
-    steps: Steps | None = None
     threads: int | None = None
 
     def to_frame(self) -> pl.DataFrame:
@@ -46,19 +49,23 @@ class Itemsets(Saveable):
     def __len__(self) -> int:
         return self.model.sets.size
 
-    def __str__(self) -> str:
-        return plain_text(itemsets_blocks(self.model, _PRINTED))
+    def _blocks(self, most: int = _PRINTED) -> Iterable[Block]:
+        return itemsets_blocks(self.model, most)
+
+    def _page(self, estimate: Estimate | None = None) -> "Page":
+        from inducta.export.reports.associations import itemsets_page
+
+        return itemsets_page(self.model)
 
     def __repr__(self) -> str:
         return f"<Itemsets: {len(self):,}, in {counted(self.model.n_baskets, 'basket')}>"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class AssociationRules(Saveable):
+class AssociationRules(Saveable, Result):
     """Rules, from best to worst. `len` counts them, and `print` shows the best."""
 
     model: RuleTable
-    steps: Steps | None = None
     threads: int | None = None
 
     def to_frame(self) -> pl.DataFrame:
@@ -110,8 +117,13 @@ class AssociationRules(Saveable):
     def __len__(self) -> int:
         return len(self.model.counts)
 
-    def __str__(self) -> str:
-        return plain_text(rules_blocks(self.model, _PRINTED))
+    def _blocks(self, most: int = _PRINTED) -> Iterable[Block]:
+        return rules_blocks(self.model, most)
+
+    def _page(self, estimate: Estimate | None = None) -> "Page":
+        from inducta.export.reports.associations import rules_page
+
+        return rules_page(self.model)
 
     def __repr__(self) -> str:
         baskets = counted(self.model.sides.n_baskets, "basket")

@@ -1,13 +1,14 @@
 """Candidate elimination."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import polars as pl
 
+from inducta.api.result import Result, with_notices
 from inducta.api.saving import Saveable
 from inducta.api.steps import Steps
 from inducta.api.tables import Names, Table, training_rows
@@ -17,16 +18,19 @@ from inducta.core.events import without_notices
 from inducta.core.limits import MAX_BOUNDARY
 from inducta.data.matching import match_columns
 from inducta.data.schema import Value
-from inducta.export.blocks import plain_text
+from inducta.export.blocks import Block
 from inducta.export.concepts import (
     concept_blocks,
     concept_step_blocks,
     conflict_text,
     conjunction_text,
+    lattice,
     value_name,
 )
 from inducta.learn.concept.elimination import eliminate
 from inducta.learn.tree.settings import Discretisation, settle
+from inducta.model.concept_steps import boundaries_of
+from inducta.model.evaluation import Estimate
 from inducta.model.hypotheses import Hypotheses
 from inducta.model.version_space import (
     ANY,
@@ -39,13 +43,15 @@ from inducta.model.version_space import (
 )
 from inducta.read.table import open_table
 
+if TYPE_CHECKING:
+    from inducta.export.render.html import Page
+
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Concept(Saveable):
+class Concept(Saveable, Result):
     """Every conjunction that fits the rows. `print` shows its boundaries."""
 
     model: VersionSpace
-    steps: Steps | None = None
     other_sizes: Mapping[int, Any] = field(default_factory=dict)
 
     @property
@@ -163,8 +169,16 @@ class Concept(Saveable):
         tests = tuple(code if at in failed else ANY for at, code in enumerate(space.specific))
         return f"{votes}: it fails {conjunction_text(space, tests)}"
 
-    def __str__(self) -> str:
-        return plain_text(concept_blocks(self.model, self._held))
+    def _blocks(self) -> Iterable[Block]:
+        return concept_blocks(self.model, self._held)
+
+    def _figures(self) -> Iterable[Block]:
+        return [] if self.model.collapsed else [lattice(self.model, boundaries_of(self._held))]
+
+    def _page(self, estimate: Estimate | None = None) -> "Page":
+        from inducta.export.reports.concepts import concept_page
+
+        return concept_page(self.model, self._held, estimate)
 
     def __repr__(self) -> str:
         state = (
@@ -173,6 +187,7 @@ class Concept(Saveable):
         return f"<Concept for {self.target!r} = {self.model.positive!r}: {state}>"
 
 
+@with_notices
 def learn_concept(
     table: Table,
     target: str | None = None,
@@ -220,5 +235,7 @@ def learn_concept(
     space, records = eliminate(data, positive, settings)
     return Concept(
         space,
-        Steps(records, partial(concept_step_blocks, space, records, len(data))) if steps else None,
+        steps=Steps(records, partial(concept_step_blocks, space, records, len(data)))
+        if steps
+        else None,
     )

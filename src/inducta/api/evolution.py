@@ -156,7 +156,7 @@ class Evolution:
         if self._records is not None:
             records = list(self._records)
             steps = Steps(records, partial(generation_blocks, records, signs, len(lines)))
-        return Evolved(state, signs, lines, stopped, steps)
+        return Evolved(state, signs, lines, stopped, steps=steps)
 
     def save(self) -> None:
         """Write the checkpoint, if there is one, as of the last whole generation."""

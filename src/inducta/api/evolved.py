@@ -1,27 +1,31 @@
 """What a search by evolution found."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from inducta.api.steps import Steps
+from inducta.api.result import Result
 from inducta.core.arrays import Array
 from inducta.core.errors import InputError, counted
-from inducta.export.blocks import plain_text
+from inducta.export.blocks import Block
 from inducta.export.evolution import evolved_blocks
 from inducta.learn.evolution.genomes import handed_out
 from inducta.learn.evolution.ranking import dominates
+from inducta.model.evaluation import Estimate
 from inducta.model.evolution import Scored, State
 
 if TYPE_CHECKING:
     import polars as pl
 
+    from inducta.export.render.charts import Chart
+    from inducta.export.render.html import Page
+
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Evolved:
+class Evolved(Result):
     """The result of `evolve`, or of an `Evolution` so far. `print` shows it."""
 
     state: State
@@ -29,7 +33,6 @@ class Evolved:
     lines: Sequence[tuple[float, ...]]
     # Why it ended: generations, evaluations, time, fitness, stagnation, exhausted or interrupted.
     stopped: str | None = None
-    steps: Steps | None = None
 
     @property
     def feasible(self) -> bool:
@@ -103,8 +106,18 @@ class Evolved:
             raise InputError("With several objectives no one candidate is best. Use `front`.")
         return self.state.best
 
-    def __str__(self) -> str:
-        return plain_text(evolved_blocks(self.state, self.leaders, self.signs, self.stopped))
+    def _blocks(self) -> Iterable[Block]:
+        return evolved_blocks(self.state, self.leaders, self.signs, self.stopped)
+
+    def _figures(self) -> "Iterable[Chart]":
+        from inducta.export.reports.evolution import history_charts
+
+        return history_charts(self.history) if self.lines else ()
+
+    def _page(self, estimate: Estimate | None = None) -> "Page":
+        from inducta.export.reports.evolution import evolution_page
+
+        return evolution_page(list(self._blocks()), self.history, self.leaders.costs * self.signs)
 
     def __repr__(self) -> str:
         found: Any = f"a front of {len(self.leaders.genes):,}"

@@ -11,6 +11,7 @@ import numpy as np
 
 from inducta.api.evolution import Evolution
 from inducta.api.evolved import Evolved
+from inducta.api.result import with_notices
 from inducta.core.errors import InputError, check_range, counted
 from inducta.core.events import notice, progress
 from inducta.learn.evolution.genomes import Genome
@@ -48,6 +49,7 @@ class _Limits:
         return "time" if time.monotonic() >= self.deadline else None
 
 
+@with_notices
 def evolve(
     fitness: Function,
     genome: Genome,

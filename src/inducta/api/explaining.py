@@ -4,30 +4,36 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
+from typing import TYPE_CHECKING
 
+from inducta.api.result import Result, with_notices
 from inducta.api.steps import Steps
 from inducta.api.tables import Names, names
 from inducta.core.errors import InputError, check_range, counted
 from inducta.core.limits import MAX_INFERENCES
-from inducta.export.blocks import plain_text
-from inducta.export.explanations import explanation_blocks, learned_blocks
+from inducta.export.blocks import Block, Code
+from inducta.export.explanations import explanation_blocks, learned_blocks, proof_pictures
 from inducta.export.files import write_whole
+from inducta.export.render.plain import plain_text
 from inducta.learn.ebl.learning import learn
+from inducta.model.evaluation import Estimate
 from inducta.model.prolog.explanations import Learned
 from inducta.model.prolog.writing import Writer
 from inducta.read.files import decode, read_bytes
 from inducta.read.prolog import read_goal, read_program
 from inducta.read.table import name_of
 
+if TYPE_CHECKING:
+    from inducta.export.render.html import Page
+
 Source = str | os.PathLike[str]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Generalization:
+class Generalization(Result):
     """Learned rules. `str` gives them as Prolog, and `len` counts them."""
 
     model: Learned
-    steps: Steps | None = None
 
     @property
     def rules(self) -> list[str]:
@@ -51,14 +57,23 @@ class Generalization:
     def __len__(self) -> int:
         return len(self.model.rules)
 
-    def __str__(self) -> str:
-        return "\n".join(self.rules)
+    def _blocks(self) -> Iterable[Block]:
+        return [Code("\n".join(self.rules))]
+
+    def _figures(self) -> Iterable[Block]:
+        return proof_pictures(self.model.explanations[0])
+
+    def _page(self, estimate: Estimate | None = None) -> "Page":
+        from inducta.export.reports.concepts import generalization_page
+
+        return generalization_page(self.model)
 
     def __repr__(self) -> str:
         goals = counted(self.model.n_goals, "goal")
         return f"<Generalization: {counted(len(self), 'rule')}, from {goals}>"
 
 
+@with_notices
 def generalize(
     program: Source | Iterable[Source],
     goal: Names,
@@ -86,7 +101,7 @@ def generalize(
     clauses = read_program(_text_of(source, encoding) for source in sources)
     learned = learn(clauses, goals, names(operational), max_inferences, steps)
     shown = Steps(learned.explanations, partial(explanation_blocks, learned.explanations))
-    return Generalization(learned, shown if steps else None)
+    return Generalization(learned, steps=shown if steps else None)
 
 
 def _text_of(source: Source, encoding: str | None) -> tuple[str, str]:

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias, get_args
 
 from inducta.api.associations import AssociationRules, Itemsets
 from inducta.api.baskets import BasketSource, reading_options
+from inducta.api.result import with_notices
 from inducta.api.steps import Steps
 from inducta.core.errors import LimitError, check_choice
 from inducta.core.events import notice
@@ -27,6 +28,7 @@ from inducta.read.baskets.opening import open_baskets
 Items: TypeAlias = Item | Iterable[Item] | None
 
 
+@with_notices
 def frequent_itemsets(
     baskets: BasketSource,
     *,
@@ -64,9 +66,10 @@ def frequent_itemsets(
     )
     miner = Miner(_opened(baskets, reading), search)
     table = find_itemsets(miner, kind)
-    return Itemsets(table, _steps(miner, table) if steps else None, threads)
+    return Itemsets(table, threads, steps=_steps(miner, table) if steps else None)
 
 
+@with_notices
 def association_rules(
     baskets: BasketSource,
     *,
@@ -121,7 +124,7 @@ def association_rules(
     if not len(table.counts):
         notice(why_no_rules(finder))
     working = _steps(finder.miner, table.sides, finder) if steps else None
-    return AssociationRules(table, working, threads)
+    return AssociationRules(table, threads, steps=working)
 
 
 def _opened(baskets: BasketSource, reading: dict[str, Any]) -> Baskets:

@@ -1,20 +1,21 @@
 """Perceptrons and networks."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 import polars as pl
 
 from inducta.api.predictor import Predictor
+from inducta.api.result import with_notices
 from inducta.api.steps import Steps
 from inducta.api.tables import Names, Table, training_rows, validation_rows
 from inducta.core.arrays import Array
 from inducta.core.errors import counted
 from inducta.data.dataset import Dataset
 from inducta.data.roles import Task
-from inducta.export.blocks import plain_text
+from inducta.export.blocks import Block
 from inducta.export.neural import contribution_reasons, input_names, neural_blocks
 from inducta.export.neural_steps import training_blocks
 from inducta.learn.neural.backpropagation import train_network
@@ -22,9 +23,14 @@ from inducta.learn.neural.course import Course
 from inducta.learn.neural.perceptron import train_perceptron
 from inducta.learn.neural.settings import Activation, Algorithm, NeuralSettings, layer_sizes
 from inducta.model.decider import labels_at
+from inducta.model.evaluation import Estimate
 from inducta.model.neural import network
 from inducta.model.neural.contributions import contributions
-from inducta.model.neural.training import Training
+from inducta.model.neural.training import Plane, Training
+
+if TYPE_CHECKING:
+    from inducta.export.render.charts import Chart
+    from inducta.export.render.html import Page
 
 Front = TypeVar("Front", bound="NeuralModel")
 
@@ -34,8 +40,8 @@ class NeuralModel(Predictor):
     """What a perceptron and a network can both do."""
 
     model: network.Network
-    # With two columns of numbers, the weights after some epochs. They are not saved.
-    snapshots: Mapping[int, Array] = field(default_factory=dict)
+    # For the report's picture of the boundary. It is not saved.
+    plane: Plane = field(default_factory=Plane)
 
     @property
     def inputs(self) -> list[str]:
@@ -78,8 +84,18 @@ class NeuralModel(Predictor):
     def _named(self, answers: Array) -> Array:
         return answers if self.model.regression else self.classes.take(answers)
 
-    def __str__(self) -> str:
-        return plain_text(neural_blocks(self.model))
+    def _blocks(self) -> Iterable[Block]:
+        return neural_blocks(self.model)
+
+    def _figures(self) -> "Iterable[Block | Chart]":
+        from inducta.export.reports.neural import loss_chart, network_picture
+
+        return network_picture(self.model), loss_chart(self.model)
+
+    def _page(self, estimate: Estimate | None = None) -> "Page":
+        from inducta.export.reports.neural import neural_page
+
+        return neural_page(self.model, self.plane, estimate)
 
     def __repr__(self) -> str:
         size = counted(self.size, "weight")
@@ -109,6 +125,7 @@ class Network(NeuralModel):
         return list(self.model.layers)
 
 
+@with_notices
 def learn_perceptron(
     table: Table,
     target: str | None = None,
@@ -145,6 +162,7 @@ def learn_perceptron(
     return _learned(Perceptron, train_perceptron, locals())
 
 
+@with_notices
 def learn_network(
     table: Table,
     target: str | None = None,
@@ -212,5 +230,5 @@ def _learned(
     model, course = train(data, settings)
     blocks = partial(training_blocks, model, course.records, len(data), course.rule)
     return front(
-        model, Steps(course.records, blocks) if settings.steps else None, {}, course.snapshots
+        model, {}, course.plane(), steps=Steps(course.records, blocks) if settings.steps else None
     )

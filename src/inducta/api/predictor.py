@@ -1,6 +1,6 @@
 """What the models that give every row an answer have in common."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from inducta.api.result import Result
 from inducta.api.saving import Saveable
-from inducta.api.steps import Steps
 from inducta.api.tables import Table
 from inducta.core.arrays import Array, frozen
 from inducta.core.errors import InputError, check_range, listing, not_found
@@ -24,12 +24,10 @@ from inducta.read.table import open_table
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Predictor(Saveable, ABC):
+class Predictor(Saveable, Result):
     """A tree, rules, a perceptron or a network. `print` shows it."""
 
     model: Decider | Network
-    # The working, if it was asked for.
-    steps: Steps | None = None
     # Models of at most so many leaves or rules, if they were asked for.
     other_sizes: Mapping[int, "Predictor"] = field(default_factory=dict)
 

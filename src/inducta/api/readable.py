@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, get_args
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 import numpy as np
 import polars as pl
@@ -16,6 +16,10 @@ from inducta.data.schema import Value
 from inducta.export.logic import logic_text
 from inducta.export.outcomes import reasons
 from inducta.model.decider import Decider, labels_at
+from inducta.model.evaluation import Estimate
+
+if TYPE_CHECKING:
+    from inducta.export.render.html import Page
 
 Output = Literal["label", "probability", "reason"]
 
@@ -96,6 +100,11 @@ class ReadableModel(Predictor):
         from inducta.export.python import python_text
 
         return python_text(self.model, self._answers(output, positive, threshold))
+
+    def _page(self, estimate: Estimate | None = None) -> "Page":
+        from inducta.export.reports.deciders import decider_page
+
+        return decider_page(self.model, self.importance, estimate)
 
     @cached_property
     def _explanations(self) -> pl.DataFrame:

@@ -1,20 +1,26 @@
 """Ordered lists of if-then rules."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from inducta.api.readable import ReadableModel
+from inducta.api.result import with_notices
 from inducta.api.steps import Steps
 from inducta.api.tables import Names, Table, training_rows, validation_rows
 from inducta.core.errors import counted
 from inducta.data.roles import Task
+from inducta.export.blocks import Block, Code
 from inducta.export.logic import rules_text
 from inducta.export.rule_steps import rule_blocks
 from inducta.learn.rules.build import build_rules
 from inducta.learn.rules.settings import Algorithm, RuleSettings
 from inducta.model.rule_steps import RuleStep
 from inducta.model.rules import RuleList
+
+if TYPE_CHECKING:
+    pass
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -26,8 +32,8 @@ class Rules(ReadableModel):
     def __len__(self) -> int:
         return self.model.size
 
-    def __str__(self) -> str:
-        return rules_text(self.model)
+    def _blocks(self) -> Iterable[Block]:
+        return [Code(rules_text(self.model))]
 
     def __repr__(self) -> str:
         return (
@@ -35,6 +41,7 @@ class Rules(ReadableModel):
         )
 
 
+@with_notices
 def learn_rules(
     table: Table,
     target: str | None = None,
@@ -87,4 +94,4 @@ def learn_rules(
     records: list[RuleStep] = []
     model, others = build_rules(data, settings, held, records if steps else None)
     shown = Steps(records, partial(rule_blocks, records)) if steps else None
-    return Rules(model, shown, {size: Rules(own) for size, own in others.items()})
+    return Rules(model, {size: Rules(own) for size, own in others.items()}, steps=shown)

@@ -11,7 +11,7 @@ from inducta.api.tables import Table, names, training_rows
 from inducta.data.dataset import Dataset
 from inducta.data.matching import match_labelled
 from inducta.data.source import Source
-from inducta.export.blocks import plain_text
+from inducta.export.render.plain import plain_text
 from inducta.export.scores import scores_blocks
 from inducta.learn.tree.by_hand import columns_named
 from inducta.model.evaluation import Estimate, Misses, Model, Scores, Size
@@ -29,10 +29,20 @@ class Evaluation:
     For a quantity: `rmse`, `mae`, `r2`, and the RMSE of the mean as `baseline`.
     """
 
-    scores: Scores | Misses
+    estimate: Estimate
+
+    @property
+    def scores(self) -> Scores | Misses:
+        """All the figures."""
+        return self.estimate.scores
 
     def __getattr__(self, name: str) -> Any:
-        return getattr(object.__getattribute__(self, "scores"), name)
+        return getattr(object.__getattribute__(self, "estimate").scores, name)
+
+    def _repr_html_(self) -> str:
+        from inducta.export.render.html import html_fragment
+
+        return html_fragment(scores_blocks(self.scores))
 
     def __str__(self) -> str:
         return plain_text(scores_blocks(self.scores))
@@ -45,7 +55,8 @@ def evaluate(
     model: Predictor | Concept, table: Table, *, encoding: str | None = None
 ) -> Evaluation:
     """Score a model on a table that has its target. Rows are weighted as in training."""
-    return Evaluation(on_table(model.model, {}, open_table(table, encoding)).scores)
+    others = {size: own.model for size, own in model.other_sizes.items()}
+    return Evaluation(on_table(model.model, others, open_table(table, encoding)))
 
 
 def on_table(model: Model | VersionSpace, others: Mapping[int, Model], source: Source) -> Estimate:
@@ -85,7 +96,7 @@ def cross_validate(
     return Evaluation(
         cross_validated(
             fitter(learner, data, seed, options), data, folds, seed, options.get("threads")
-        ).scores
+        )
     )
 
 

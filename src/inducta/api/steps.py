@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from inducta.core.errors import counted
-from inducta.export.blocks import Block, plain_text
+from inducta.export.blocks import Block
+from inducta.export.render.plain import plain_text
+
+TITLE = "Worked solution"
 
 
 @dataclass(frozen=True, repr=False)
@@ -14,6 +17,23 @@ class Steps:
 
     records: Sequence[Any]
     blocks: Callable[[], Iterable[Block]]
+
+    def to_markdown(self, title: str = TITLE) -> str:
+        """The worked solution as Markdown, with its pictures in Mermaid."""
+        from inducta.export.render.markdown import markdown_text
+
+        return markdown_text(title, self.blocks())
+
+    def to_latex(self, title: str = TITLE) -> str:
+        """The worked solution as a whole LaTeX document."""
+        from inducta.export.render.latex import latex_text
+
+        return latex_text(title, self.blocks())
+
+    def _repr_html_(self) -> str:
+        from inducta.export.render.html import html_fragment
+
+        return html_fragment(self.blocks())
 
     def __len__(self) -> int:
         return len(self.records)

@@ -1,16 +1,18 @@
 """Decision trees."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from inducta.api.readable import ReadableModel
+from inducta.api.result import with_notices
 from inducta.api.rules import Rules
 from inducta.api.steps import Steps
 from inducta.api.tables import Names, Table, names, training_rows, validation_rows
 from inducta.core.errors import counted
 from inducta.data.roles import Task
+from inducta.export.blocks import Block, Code
 from inducta.export.pictures import dot_text, picture_bytes
 from inducta.export.steps import working_blocks
 from inducta.export.tree_text import tree_text
@@ -19,6 +21,9 @@ from inducta.learn.tree.by_hand import columns_named
 from inducta.learn.tree.settings import Algorithm, Criterion, Discretisation, Pruning, settle
 from inducta.model.rules import rules_of
 from inducta.model.tree import Tree
+
+if TYPE_CHECKING:
+    pass
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -53,14 +58,20 @@ class DecisionTree(ReadableModel):
         """The same, drawn as the contents of a PNG file."""
         return picture_bytes(self.to_dot(max_depth), "png")
 
-    def __str__(self) -> str:
-        return tree_text(self.model)
+    def _blocks(self) -> Iterable[Block]:
+        return [Code(tree_text(self.model))]
+
+    def _repr_html_(self) -> str:
+        from inducta.export.render.html import html_drawing
+
+        return html_drawing(self.to_svg())
 
     def __repr__(self) -> str:
         leaves = counted(self.n_leaves, "leaf", "leaves")
         return f"<DecisionTree for {self.target!r}: {leaves}, by {self.model.algorithm}>"
 
 
+@with_notices
 def learn_tree(
     table: Table,
     target: str | None = None,
@@ -171,4 +182,6 @@ def learn_tree(
     held = None if validation is None else validation_rows(validation, data, encoding)
     tree, working, others = build_tree(data, settings, held)
     shown = Steps(working.steps, partial(working_blocks, working)) if working else None
-    return DecisionTree(tree, shown, {size: DecisionTree(own) for size, own in others.items()})
+    return DecisionTree(
+        tree, {size: DecisionTree(own) for size, own in others.items()}, steps=shown
+    )

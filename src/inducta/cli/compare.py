@@ -7,8 +7,8 @@ from inducta.api.tables import training_rows
 from inducta.api.trees import learn_tree
 from inducta.cli.help import options_of
 from inducta.cli.learning import TableOptions
-from inducta.cli.results import check_destinations, check_frame_output, deliver_frame
-from inducta.export.blocks import plain_text
+from inducta.cli.results import TABLE_FORMATS, Delivery
+from inducta.export.reports.scores import comparison_page
 from inducta.export.scores import comparison_blocks
 from inducta.scoring.folds import FOLDS
 
@@ -22,6 +22,7 @@ def compare(
     learners: str = "",
     folds: int = FOLDS,
     output: Path | None = None,
+    report: Path | None = None,
     json: bool = False,
     seed: int = 0,
     threads: int | None = None,
@@ -30,15 +31,16 @@ def compare(
 
     Args:
         file: CSV, TSV, Parquet, Excel, ARFF or C4.5, gzipped or not; - for standard input.
-        output: Write the result to a .csv, .tsv, .parquet, .xlsx, .json, .jsonl or .txt file.
+        output: Write the result to a file: CSV, TSV, Parquet, Excel, JSON, .txt, .md or .tex.
+        report: Write a report to this HTML file.
         json: Print the result as one JSON object.
     """
-    check_destinations([output], [file])
-    check_frame_output(output)
+    to = Delivery(output, json, report).checked(TABLE_FORMATS, [file])
     data = training_rows(file, **vars(table or TableOptions()), threads=threads)
     chosen = learners.replace(",", " ").split()
     frame = comparing.compare(data, learners=chosen, folds=folds, seed=seed, threads=threads)
     target, folds = data.target.attribute.name, min(folds, len(data))
-    text = plain_text(comparison_blocks(frame, target, len(data), folds))
+    facts = frame, target, len(data), folds
     record = {"rows": len(data), "target": target, "folds": folds}
-    deliver_frame(lambda _: text, record, "learners", lambda: frame, json, output)
+    to.write_report(lambda: comparison_page(*facts))
+    to.send_table(lambda _: comparison_blocks(*facts), record, ("learners", lambda: frame))

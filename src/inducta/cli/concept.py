@@ -1,6 +1,7 @@
 """`inducta concept`."""
 
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -10,13 +11,13 @@ from inducta.api.scoring import evaluate
 from inducta.api.tables import training_rows
 from inducta.api.trees import learn_tree
 from inducta.cli.help import options_of
-from inducta.cli.results import REPORT_FORMATS, check_destinations, deliver
+from inducta.cli.results import TEXT_FORMATS, Delivery
 from inducta.cli.terminal import say
 from inducta.cli.tree import cut_points
 from inducta.core.errors import InputError, LimitError, counted
 from inducta.data.schema import spell
-from inducta.export.files import format_of
-from inducta.export.scores import scores_record
+from inducta.export.blocks import Block, Lines
+from inducta.export.scores import scores_blocks, scores_record
 from inducta.export.wording import printable
 from inducta.learn.tree.settings import Discretisation
 
@@ -42,6 +43,7 @@ def concept(
     steps: bool = False,
     save: Path | None = None,
     output: Path | None = None,
+    report: Path | None = None,
     json: bool = False,
     seed: int = 0,
     threads: int | None = None,
@@ -55,12 +57,11 @@ def concept(
         test: A file to measure accuracy on. A row that is undecided counts as wrong.
         steps: Show the working.
         save: Write the model to this JSON file.
-        output: Write the result to a .txt or .json file, in place of printing it.
+        output: Write the result to a .txt or .json file, or a worked solution to .md or .tex.
+        report: Write a report to this HTML file.
         json: Print the result as one JSON object.
     """
-    check_destinations([save, output], [file, test])
-    if output:
-        format_of(output, REPORT_FORMATS)
+    to = Delivery(output, json, report, steps).checked(TEXT_FORMATS, [file, test], save)
     if ask and file == "-":
         raise InputError(
             "--ask reads its answers from standard input, so the rows must be in a file."
@@ -81,7 +82,7 @@ def concept(
         discretise=discretise,
         bins=bins,
         cuts=points,
-        steps=steps,
+        steps=to.needs_steps,
         seed=seed,
         threads=threads,
     )
@@ -90,13 +91,13 @@ def concept(
     if save:
         model.save(save)
 
-    def text() -> str:
-        title = f"Concept {printable(_subject(model))}, from {counted(len(data), 'row')}"
-        question = model.next_question()
-        advice = question and f"Most worth asking next: {printable(_instance(question))}"
-        return "\n\n".join(
-            str(part) for part in (first.steps, title, str(model), advice, scores) if part
-        )
+    def blocks() -> Iterator[Block]:
+        yield Lines([f"Concept {printable(_subject(model))}, from {counted(len(data), 'row')}"])
+        yield from model._blocks()
+        if question := model.next_question():
+            yield Lines([f"Most worth asking next: {printable(_instance(question))}"])
+        if scores:
+            yield from scores_blocks(scores.scores)
 
     def record() -> dict[str, Any]:
         general = None
@@ -114,15 +115,10 @@ def concept(
             "general": general,
             "conflict": model.model.conflict,
         }
-        working = None if first.steps is None else str(first.steps)
-        return {
-            **facts,
-            **state,
-            **scores_record(scores.scores if scores else None),
-            "steps": working,
-        }
+        return {**facts, **state, **scores_record(scores.scores if scores else None)}
 
-    deliver(text, record, json, output)
+    to.write_report(lambda: model._page(scores.estimate if scores else None), first.steps)
+    to.send(blocks, record, first.steps)
 
 
 def _questioned(model: Concept) -> Concept:

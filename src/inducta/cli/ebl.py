@@ -1,16 +1,13 @@
 """`inducta ebl`."""
 
-import json as json_format
 from pathlib import Path
 
 from inducta.api.explaining import generalize
 from inducta.cli.help import options_of
-from inducta.cli.results import check_destinations
+from inducta.cli.results import DOCUMENT_FORMATS, Delivery
 from inducta.core.events import status
 from inducta.core.limits import MAX_INFERENCES
-from inducta.export.blocks import plain_text
 from inducta.export.explanations import learned_blocks
-from inducta.export.wording import printable
 from inducta.read.files import decode, read_bytes
 
 
@@ -26,6 +23,7 @@ def ebl(
     encoding: str | None = None,
     steps: bool = False,
     output: Path | None = None,
+    report: Path | None = None,
     save: Path | None = None,
     json: bool = False,
 ) -> None:
@@ -35,11 +33,14 @@ def ebl(
         file: The theory and the example, in Prolog; - for standard input.
         more: Further Prolog files.
         goals: A file with one goal on each line.
-        output: Write the rules to this Prolog file.
-        save: The same as --output.
+        output: Write the rules to this Prolog file, or a worked solution to .md or .tex.
+        save: Write the rules to this Prolog file.
+        report: Write a report to this HTML file.
         json: Print the result as one JSON object.
     """
-    check_destinations([output, save], [*map(str, (file, *more)), goals])
+    prolog = output if output and output.suffix.lower() not in DOCUMENT_FORMATS else None
+    to = Delivery(None if prolog else output, json, report, steps)
+    to.checked(DOCUMENT_FORMATS, [*map(str, (file, *more)), goals], prolog, save)
     lines = decode(read_bytes(goals), encoding, goals).splitlines() if goals else []
     learned = generalize(
         [file, *more],
@@ -47,25 +48,16 @@ def ebl(
         operational=[name for given in operational for name in given.replace(",", " ").split()],
         max_inferences=max_inferences,
         encoding=encoding,
-        steps=steps,
+        steps=to.needs_steps,
     )
-    for path in filter(None, (output, save)):
+    for path in filter(None, (prolog, save)):
         learned.save(path)
         status(f"Wrote {path}.")
-    working = str(learned.steps) if learned.steps is not None else None
-    if json:
-        before, after = learned.inferences
-        record = {
-            "size": len(learned),
-            "rules": learned.rules,
-            "unused_facts": learned.unused_facts,
-        }
-        print(
-            json_format.dumps(
-                record
-                | {"inferences": {"without_rules": before, "with_rules": after}, "steps": working}
-            )
-        )
-    else:
-        text = "\n\n".join(filter(None, [working, plain_text(learned_blocks(learned.model))]))
-        print(*map(printable, text.split("\n")), sep="\n")
+    record = {
+        "size": len(learned),
+        "rules": learned.rules,
+        "unused_facts": learned.unused_facts,
+        "inferences": dict(zip(("without_rules", "with_rules"), learned.inferences, strict=True)),
+    }
+    to.write_report(learned._page, learned.steps)
+    to.send(lambda: learned_blocks(learned.model), lambda: record, learned.steps)

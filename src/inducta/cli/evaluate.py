@@ -4,8 +4,8 @@ from pathlib import Path
 
 from inducta.api import scoring
 from inducta.api.loading import load_predictor
-from inducta.cli.results import check_destinations, deliver
-from inducta.export.scores import scores_record
+from inducta.cli.results import TEXT_FORMATS, Delivery
+from inducta.export.scores import scores_blocks, scores_record
 
 
 def evaluate(
@@ -15,6 +15,7 @@ def evaluate(
     *,
     encoding: str | None = None,
     output: Path | None = None,
+    report: Path | None = None,
     json: bool = False,
 ) -> None:
     """Score a saved model on rows whose classes are known.
@@ -23,11 +24,13 @@ def evaluate(
         model: A model that --save wrote.
         file: The rows, with the model's target; - for standard input.
         encoding: The file's encoding, if the guess is wrong.
-        output: Write the result to a .txt or .json file, in place of printing it.
+        output: Write the result to a .txt, .json, .md or .tex file.
+        report: Write a report to this HTML file.
         json: Print the result as one JSON object.
     """
-    check_destinations([output], [model, file])
+    to = Delivery(output, json, report).checked(TEXT_FORMATS, [model, file])
     loaded = load_predictor(model)
     scores = scoring.evaluate(loaded, file, encoding=encoding)
     record = {"rows": scores.rows, "target": loaded.target, "size": loaded.size}
-    deliver(lambda: str(scores), lambda: record | scores_record(scores.scores), json, output)
+    to.write_report(lambda: loaded._page(scores.estimate))
+    to.send(lambda: scores_blocks(scores.scores), lambda: record | scores_record(scores.scores))

@@ -12,9 +12,8 @@ from inducta.api import evolving
 from inducta.api.evolution import Evolution
 from inducta.api.evolved import Evolved
 from inducta.cli.help import options_of
-from inducta.cli.results import REPORT_FORMATS, check_destinations, deliver
+from inducta.cli.results import TEXT_FORMATS, Delivery
 from inducta.core.errors import InputError, LimitError, listing
-from inducta.export.files import format_of
 from inducta.learn.evolution.settings import Algorithm
 from inducta.read.files import read_bytes
 
@@ -46,6 +45,7 @@ def evolve(
     seed: int = 0,
     threads: int | None = None,
     output: Path | None = None,
+    report: Path | None = None,
     json: bool = False,
 ) -> None:
     """Search for the best candidate with a genetic algorithm.
@@ -53,15 +53,15 @@ def evolve(
     Args:
         problem: A Python file, which is run. It defines fitness, genome and direction, and may
             define constraint, improve, start and vectorized.
-        output: Write the result to a .txt or .json file, in place of printing it.
+        output: Write the result to a .txt or .json file, or a worked solution to .md or .tex.
+        report: Write a report to this HTML file.
         json: Print the result as one JSON object.
     """
     options = {name: own for name, own in locals().items() if own is not None}
-    for name in ("problem", "output", "json"):
+    for name in ("problem", "output", "report", "json"):
         options.pop(name, None)
-    check_destinations([output, checkpoint], [str(problem)])
-    if output:
-        format_of(output, REPORT_FORMATS)
+    to = Delivery(output, json, report, steps).checked(TEXT_FORMATS, [str(problem)], checkpoint)
+    options["steps"] = to.needs_steps
     read_bytes(problem)  # for the usual message, if it cannot be read
     with _users_code(problem):
         defined = runpy.run_path(str(problem))
@@ -69,11 +69,8 @@ def evolve(
             raise InputError(f"{problem} must define {listing(lacking)}.")
         options |= {name: defined[name] for name in (*_NEEDED, *_OPTIONAL) if name in defined}
         result = evolving.evolve(**options)
-
-    def text() -> str:
-        return "\n\n".join(str(own) for own in (result.steps, result) if own is not None)
-
-    deliver(text, lambda: _record(result), json, output)
+    to.write_report(result._page, result.steps)
+    to.send(result._blocks, lambda: _record(result), result.steps)
     if result.stopped == "interrupted":
         sys.stdout.flush()
         raise KeyboardInterrupt
@@ -111,5 +108,4 @@ def _record(result: Evolved) -> dict[str, Any]:
         **found,
         **{name: getattr(result, name) for name in facts},
         "history": json.loads(result.history.write_json()),
-        "steps": None if result.steps is None else str(result.steps),
     }

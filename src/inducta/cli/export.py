@@ -68,7 +68,7 @@ def export(
             raise InputError(f"--{option} goes with {' or '.join(forms)}, not with {form}.")
 
     result: str | bytes
-    loaded = load_as(ReadableModel, model)
+    loaded = load_as(ReadableModel, model)  # type: ignore[type-abstract]
     if form in _PICTURES:
         if not isinstance(loaded, DecisionTree):
             raise InputError(f"{model} holds rules, and only a tree can be drawn. Try --to logic.")

@@ -1,6 +1,6 @@
 """What the commands that learn from a table share."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from inspect import signature
 from pathlib import Path
@@ -14,14 +14,13 @@ from inducta.api.scoring import fitter, on_table, plain_models
 from inducta.api.tables import training_rows, validation_rows
 from inducta.api.trees import learn_tree
 from inducta.cli.help import options_of
-from inducta.cli.results import REPORT_FORMATS, check_destinations, deliver
+from inducta.cli.results import TEXT_FORMATS, Delivery
 from inducta.core.errors import InputError, counted
 from inducta.data.dataset import Dataset
 from inducta.data.roles import Task
 from inducta.data.source import Source
-from inducta.export.blocks import plain_text
+from inducta.export.blocks import Block, Lines
 from inducta.export.estimates import estimate_blocks, estimate_record
-from inducta.export.files import format_of
 from inducta.export.outcomes import importance_text
 from inducta.export.scores import scores_blocks, scores_record
 from inducta.export.wording import printable
@@ -57,7 +56,8 @@ class RunOptions:
         folds: The number of folds for cross-validation, 5 by default.
         steps: Show the working.
         save: Write the model to this JSON file.
-        output: Write the result to a .txt or .json file, in place of printing it.
+        output: Write the result to a .txt or .json file, or a worked solution to .md or .tex.
+        report: Write a report to this HTML file.
         json: Print the result as one JSON object.
     """
 
@@ -66,6 +66,7 @@ class RunOptions:
     steps: bool = False
     save: Path | None = None
     output: Path | None = None
+    report: Path | None = None
     json: bool = False
     seed: int = 0
     threads: int | None = None
@@ -83,9 +84,8 @@ class Lesson:
     ) -> None:
         self._table, self._run = table or TableOptions(), run or RunOptions()
         run, self._validation = self._run, validation
-        check_destinations([run.save, run.output], [file, run.test, validation])
-        if run.output:
-            format_of(run.output, REPORT_FORMATS)
+        self._to = Delivery(run.output, run.json, run.report, run.steps)
+        self._to.checked(TEXT_FORMATS, [file, run.test, validation], run.save)
         if run.test and run.folds is not None:
             raise InputError("Give --test or --folds, not both: each is a way to measure accuracy.")
         self.source: Source = open_table(file, self._table.encoding)
@@ -109,7 +109,8 @@ class Lesson:
         sized = options | dict.fromkeys(
             {"other_sizes"} & signature(learner).parameters.keys(), True
         )
-        model = learner(data, steps=run.steps, seed=run.seed, **sized if self._test else options)
+        steps = self._to.needs_steps
+        model = learner(data, steps=steps, seed=run.seed, **sized if self._test else options)
         if self._test:
             estimate: Estimate | None = on_table(*plain_models(model), self._test)
         else:
@@ -121,19 +122,21 @@ class Lesson:
         size, algorithm = model.model.size, model.model.algorithm
         importance = model.importance if isinstance(model, ReadableModel) else {}
 
-        def text() -> str:
+        def blocks() -> Iterator[Block]:
             subject = f"{printable(model.target)} ({model.task})"
             title = (
                 f"{nouns[0].capitalize()} for {subject}, by {algorithm}, "
                 f"from {counted(len(data), 'row')}: {counted(size, *nouns[1:])}"
             )
-            measured = "One row is too few to measure accuracy."
+            yield Lines([title])
+            yield from model._blocks()
+            if used := importance_text(importance):
+                yield Lines([used])
             if estimate:
-                measured = plain_text(
-                    [*scores_blocks(estimate.scores), *estimate_blocks(model.model, estimate)]
-                )
-            parts = [model.steps, title, str(model), importance_text(importance), measured]
-            return "\n\n".join(str(part) for part in parts if part)
+                yield from scores_blocks(estimate.scores)
+                yield from estimate_blocks(model.model, estimate)
+            else:
+                yield Lines(["One row is too few to measure accuracy."])
 
         def record() -> dict[str, Any]:
             facts = {
@@ -146,10 +149,7 @@ class Lesson:
             figures = scores_record(estimate.scores if estimate else None) | estimate_record(
                 model.model, estimate
             )
-            shown = {
-                nouns[0]: str(model),
-                "steps": None if model.steps is None else str(model.steps),
-            }
-            return {**facts, **figures, "importance": importance, **shown}
+            return {**facts, **figures, "importance": importance, nouns[0]: str(model)}
 
-        deliver(text, record, run.json, run.output)
+        self._to.write_report(lambda: model._page(estimate), model.steps)
+        self._to.send(blocks, record, model.steps)

@@ -11,7 +11,7 @@ from cyclopts import App, CycloptsError, Parameter
 
 from inducta.cli.terminal import Terminal, say
 from inducta.core.errors import InputError, LimitError
-from inducta.core.events import listening
+from inducta.core.events import keeping_notices, listening
 
 BAD_INPUT = 2
 INTERRUPTED = 130
@@ -115,7 +115,7 @@ for _name, (_module, _purpose, _example) in _COMMANDS.items():
 def run(arguments: Sequence[str]) -> int:
     """Run a command, and give its exit status."""
     try:
-        with listening(Terminal()):
+        with listening(Terminal()), keeping_notices():
             app(arguments, exit_on_error=False, print_error=False)
     except (InputError, LimitError, CycloptsError) as error:
         say(f"Error: {' '.join(str(error).splitlines())}")

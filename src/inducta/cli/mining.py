@@ -1,7 +1,7 @@
 """`inducta itemsets` and `inducta associate`."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -9,15 +9,14 @@ import polars as pl
 from cyclopts import Parameter
 
 from inducta.api.associations import AssociationRules, Itemsets
-from inducta.api.baskets import Baskets, read_baskets
+from inducta.api.baskets import read_baskets
 from inducta.api.mining import association_rules, frequent_itemsets
 from inducta.cli.help import options_of
-from inducta.cli.results import check_destinations, check_frame_output, deliver_frame
+from inducta.cli.results import TABLE_FORMATS, Delivery
 from inducta.core.errors import counted
 from inducta.core.limits import MAX_RESULTS
 from inducta.data.baskets import Layout
-from inducta.export.associations import itemsets_blocks, rules_blocks
-from inducta.export.blocks import Block, Lines, plain_text
+from inducta.export.blocks import Lines
 from inducta.export.wording import printable
 from inducta.learn.association.settings import Algorithm
 from inducta.model.associations import ItemsetKind, Keep
@@ -67,12 +66,15 @@ class Destinations:
 
     Args:
         save: Write the result to this JSON file, which `recommend` and inducta.load read.
-        output: Write every row to a .csv, .tsv, .parquet, .xlsx, .json, .jsonl or .txt file.
+        output: Write every row to a .csv, .tsv, .parquet, .xlsx, .json, .jsonl or .txt file, or a
+            worked solution to .md or .tex.
+        report: Write a report to this HTML file.
         json: Print the result as one JSON object.
     """
 
     save: Path | None = None
     output: Path | None = None
+    report: Path | None = None
     json: bool = False
 
 
@@ -91,14 +93,14 @@ def itemsets(
     Args:
         file: Baskets, order lines or a table; - for standard input.
     """
-    baskets = _read(file, reading, to := to or Destinations())
-    found = frequent_itemsets(baskets, kind=kind, **vars(search or SearchOptions()))
+    job = _Job(file, reading, search, to)
+    found = frequent_itemsets(job.baskets, kind=kind, **job.options)
     facts = {"min_count": found.model.min_count, "kind": kind}
 
     def frame() -> pl.DataFrame:
         return found.to_frame().sort("count", descending=True, maintain_order=True)
 
-    _deliver(file, baskets, found, itemsets_blocks, ("itemsets", frame), facts, to)
+    job.deliver(found, ("itemsets", frame), facts)
 
 
 @options_of(association_rules)
@@ -126,9 +128,9 @@ def associate(
     Args:
         file: Baskets, order lines or a table; - for standard input.
     """
-    baskets = _read(file, reading, to := to or Destinations())
+    job = _Job(file, reading, search, to)
     rules = association_rules(
-        baskets,
+        job.baskets,
         top=top,
         sort_by="p_value" if sort_by == "p-value" else sort_by,
         keep=keep,
@@ -140,42 +142,45 @@ def associate(
         not_given=not_given,
         max_consequent=max_consequent,
         significance=significance,
-        **vars(search or SearchOptions()),
+        **job.options,
     )
     model = rules.model
     facts = {"min_count": model.sides.min_count, "keep": model.keep, "sort_by": model.sort_by}
-    _deliver(file, baskets, rules, rules_blocks, ("rules", rules.to_frame), facts, to)
+    job.deliver(rules, ("rules", rules.to_frame), facts)
 
 
-def _read(file: str, reading: ReadingOptions | None, to: Destinations) -> Baskets:
-    check_destinations([to.save, to.output], [file])
-    check_frame_output(to.output)
-    return read_baskets(file, **vars(reading or ReadingOptions()))
+class _Job:
+    """What both commands do before and after mining."""
 
+    def __init__(
+        self,
+        file: str,
+        reading: ReadingOptions | None,
+        search: SearchOptions | None,
+        to: Destinations | None,
+    ) -> None:
+        search, to = search or SearchOptions(), to or Destinations()
+        self._file, self._save = file, to.save
+        self._to = Delivery(to.output, to.json, to.report, search.steps)
+        self._to.checked(TABLE_FORMATS, [file], to.save)
+        # Apriori's scans show counts and no baskets, so its report has them unasked.
+        self._scans = search.steps or bool(to.report and search.algorithm == "apriori")
+        self.options: dict[str, Any] = vars(search) | {"steps": self._scans or self._to.needs_steps}
+        self.baskets = read_baskets(file, **vars(reading or ReadingOptions()))
 
-def _deliver(
-    file: str,
-    baskets: Baskets,
-    result: Itemsets | AssociationRules,
-    blocks: Callable[[Any, int], Iterable[Block]],
-    rows: tuple[str, Callable[[], pl.DataFrame]],
-    facts: dict[str, Any],
-    to: Destinations,
-) -> None:
-    how = baskets.reading.description
-    sizes = f"{counted(len(baskets), 'basket')}, {counted(len(baskets.items), 'item')}"
-    head = [Lines([printable(f"Read {name_of(file)} as {how}: {sizes}.")])]
-    steps = list(result.steps.blocks()) if result.steps else []
-
-    def text(most: int) -> str:
-        return plain_text([*head, *steps, *blocks(result.model, most)])
-
-    if to.save:
-        result.save(to.save)
-    record: dict[str, Any] = {
-        "baskets": len(baskets),
-        "items": len(baskets.items),
-        "count": len(result),
-    }
-    record |= {"read_as": how, **facts, "steps": plain_text(steps) if steps else None}
-    deliver_frame(text, record, *rows, to.json, to.output)
+    def deliver(
+        self,
+        result: Itemsets | AssociationRules,
+        rows: tuple[str, Callable[[], pl.DataFrame]],
+        facts: dict[str, Any],
+    ) -> None:
+        how, sizes = self.baskets.reading.description, (len(self.baskets), len(self.baskets.items))
+        read = f"{counted(sizes[0], 'basket')}, {counted(sizes[1], 'item')}"
+        head = Lines([printable(f"Read {name_of(self._file)} as {how}: {read}.")])
+        if self._save:
+            result.save(self._save)
+        record = {"baskets": sizes[0], "items": sizes[1], "count": len(result), "read_as": how}
+        replace(self._to, steps=self._scans).write_report(result._page, result.steps)
+        self._to.send_table(
+            lambda most: [head, *result._blocks(most)], record | facts, rows, result.steps
+        )

@@ -1,14 +1,14 @@
 """`inducta recommend`."""
 
+from functools import partial
 from pathlib import Path
 
 from inducta.api.associations import AssociationRules
 from inducta.api.loading import load_as
 from inducta.cli.mining import ReadingOptions
-from inducta.cli.results import check_destinations, check_frame_output, deliver_frame
+from inducta.cli.results import TABLE_FORMATS, Delivery
 from inducta.core.errors import InputError
 from inducta.export.associations import recommendations_blocks
-from inducta.export.blocks import plain_text
 
 
 def recommend(
@@ -28,13 +28,12 @@ def recommend(
         items: The items in the basket.
         file: A file of baskets, in place of the items; - for standard input.
         top: The most items to suggest for each basket, 5 by default.
-        output: Write the result to a .csv, .tsv, .parquet, .xlsx, .json, .jsonl or .txt file.
+        output: Write the result to a file: CSV, TSV, Parquet, Excel, JSON, .txt, .md or .tex.
         json: Print the result as one JSON object.
     """
     if bool(items) == (file is not None):
         raise InputError("Give either the items of one basket, or a file of baskets with --file.")
-    check_destinations([output], [model, file])
-    check_frame_output(output)
+    to = Delivery(output, json).checked(TABLE_FORMATS, [model, file])
     rules = load_as(AssociationRules, model)
     if file is not None:
         frame = rules.recommend_many(file, top, **vars(reading or ReadingOptions()))
@@ -42,8 +41,5 @@ def recommend(
         raise InputError(f"{items[0]} is a file. To read baskets from it, give --file {items[0]}")
     else:
         frame = rules.recommend(items, top)
-
-    def text(most: int) -> str:
-        return plain_text(recommendations_blocks(frame, most))
-
-    deliver_frame(text, {"count": frame.height}, "recommendations", lambda: frame, json, output)
+    blocks = partial(recommendations_blocks, frame)
+    to.send_table(blocks, {"count": frame.height}, ("recommendations", lambda: frame))

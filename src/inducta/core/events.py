@@ -38,6 +38,7 @@ class Listener:
 
 _listener: ContextVar[Listener] = ContextVar("listener", default=Listener())  # noqa: B039
 _muted: ContextVar[bool] = ContextVar("muted", default=False)
+_kept: ContextVar[tuple[list[str], ...]] = ContextVar("kept", default=())
 
 
 @contextmanager
@@ -60,10 +61,30 @@ def without_notices() -> Iterator[None]:
         _muted.reset(token)
 
 
-def notice(text: str) -> None:
-    """Tell the user something about their data or their result."""
+@contextmanager
+def keeping_notices() -> Iterator[list[str]]:
+    """Also collect the notices of a block, for a report."""
+    token = _kept.set((*_kept.get(), kept := list[str]()))
+    try:
+        yield kept
+    finally:
+        _kept.reset(token)
+
+
+def notices_so_far() -> list[str]:
+    """What the innermost `keeping_notices` has collected."""
+    return list(_kept.get()[-1])
+
+
+def notice(text: str, in_report: str | None = None) -> None:
+    """Tell the user something about their data or their result.
+
+    A report may be sent to others, so a notice that quotes a row has other words for that.
+    """
     if not _muted.get():
         _listener.get().notice(text)
+        for kept in _kept.get():
+            kept.append(in_report or text)
 
 
 def status(text: str) -> None:

@@ -20,6 +20,9 @@ MAX_INFERENCES = 500_000
 MAX_PROOF_DEPTH = 50_000
 MAX_TERM_SIZE = 2_000_000
 MAX_DRAWN = 5_000
+# Itemsets or rules in a report's table.
+MAX_REPORTED = 10_000
+MAX_PROOFS_DRAWN = 10
 # Itemsets or rules, unless the user sets `max_results`, and their average number of items.
 MAX_RESULTS = 10_000_000
 ITEMS_PER_RESULT = 16

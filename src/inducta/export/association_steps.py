@@ -31,7 +31,8 @@ def _scan(scan: Scan) -> Iterator[Block]:
         [f"{{{items_text(trial.items)}}}", *_verdict(trial, scan.min_count)]
         for trial in scan.candidates
     ]
-    yield Grid(["candidate", "count", ""], rows, remarks=1)
+    pruned = {at for at, trial in enumerate(scan.candidates) if trial.count is None}
+    yield Grid(["candidate", "count", ""], rows, remarks=1, struck=pruned)
     left_out = scan.n_candidates - len(rows)
     omitted = [f"{counted(left_out, 'more candidate was', 'more candidates were')} left out."]
     yield Lines(

@@ -36,7 +36,7 @@ def rules_frame(rules: RuleTable, threads: int | None = None) -> pl.DataFrame:
     def part(span: slice) -> pl.DataFrame:
         own = rules.take(span)
         left, right = (sets.take(side).series(items) for side in (own.antecedents, own.consequents))
-        return pl.DataFrame({"antecedent": left, "consequent": right, **_measures(own)})
+        return pl.DataFrame({"antecedent": left, "consequent": right, **rule_measures(own)})
 
     return _in_parts(part, len(rules.counts), threads)
 
@@ -62,14 +62,30 @@ def items_text(items: Iterable[Item]) -> str:
     return ", ".join(map(value_text, items))
 
 
+def itemsets_title(table: ItemsetTable) -> str:
+    """How many there are, and how far the search went."""
+    kind = "frequent" if table.kind == "all" else table.kind
+    return f"{counted(table.sets.size, f'{kind} itemset')} {_scope(table)}"
+
+
+def rules_title(rules: RuleTable) -> str:
+    """The same for rules, with their order."""
+    size = len(rules.counts)
+    if rules.keep == "useful":
+        title = f"{counted(size, 'useful rule')} in {counted(rules.sides.n_baskets, 'basket')}"
+    else:
+        title = f"{counted(size, 'rule')} {_scope(rules.sides)}"
+    return title + (f", by {rules.sort_by.replace('_', '-')}" if size else "")
+
+
 def itemsets_blocks(table: ItemsetTable, most: int) -> Iterator[Block]:
     """A title, and the commonest itemsets."""
-    size, kind = table.sets.size, "frequent" if table.kind == "all" else table.kind
-    yield Lines([f"{counted(size, f'{kind} itemset')} {_scope(table)}"])
+    size = table.sets.size
+    yield Lines([itemsets_title(table)])
     shown = table.take(descending(table.counts)[:most])
-    lines = zip(shown.counts.tolist(), _set_texts(shown.sets, table.items), strict=True)
+    lines = zip(shown.counts.tolist(), set_texts(shown.sets, table.items), strict=True)
     if size:
-        rows = [[f"{count:,}", _share(count / table.n_baskets), text] for count, text in lines]
+        rows = [[f"{count:,}", share_text(count / table.n_baskets), text] for count, text in lines]
         yield Grid(["count", "support", "items"], rows, labels=0, remarks=1)
     yield from _more(size - most)
 
@@ -77,15 +93,11 @@ def itemsets_blocks(table: ItemsetTable, most: int) -> Iterator[Block]:
 def rules_blocks(rules: RuleTable, most: int) -> Iterator[Block]:
     """A title, and the best rules."""
     size, shown = len(rules.counts), rules.take(slice(most))
-    if rules.keep == "useful":
-        title = f"{counted(size, 'useful rule')} in {counted(rules.sides.n_baskets, 'basket')}"
-    else:
-        title = f"{counted(size, 'rule')} {_scope(rules.sides)}"
-    yield Lines([title + (f", by {rules.sort_by.replace('_', '-')}" if size else "")])
+    yield Lines([rules_title(rules)])
     if size:
-        measures = _measures(shown)
-        lines = zip(*(own.tolist() for own in measures.values()), _rule_texts(shown), strict=True)
-        rows = [[*_figures(*figures), text] for *figures, text in lines]
+        measures = rule_measures(shown)
+        lines = zip(measure_texts(measures), _rule_texts(shown), strict=True)
+        rows = [[*figures, text] for figures, text in lines]
         yield Grid(
             [*(name.replace("_", "-") for name in measures), "rule"], rows, labels=0, remarks=1
         )
@@ -106,6 +118,11 @@ def recommendations_blocks(frame: pl.DataFrame, most: int) -> Iterator[Block]:
     yield from _more(frame.height - most)
 
 
+def measure_texts(measures: dict[str, Array]) -> list[list[str]]:
+    """Each rule's measures, rounded for reading."""
+    return list(map(_figures, *(own.tolist() for own in measures.values())))
+
+
 def _figures(
     count: int,
     support: float,
@@ -117,10 +134,11 @@ def _figures(
 ) -> list[str]:
     ratios = f"{lift:,.2f}", f"{leverage:.4f}", f"{conviction:,.2f}"
     chance = "<1e-300" if p < 1e-300 else f"{p:.2g}"
-    return [f"{count:,}", _share(support), percent(confidence), *ratios, chance]
+    return [f"{count:,}", share_text(support), percent(confidence), *ratios, chance]
 
 
-def _share(support: float) -> str:
+def share_text(support: float) -> str:
+    """A support, which may be tiny, in percent."""
     return percent(support) if support >= 0.01 else f"{100 * support:.2g}%"
 
 
@@ -142,7 +160,8 @@ def _in_parts(
         return pl.concat(workers.map(part, pieces(size, _ROWS_AT_A_TIME) or [slice(0, 0)]))
 
 
-def _measures(rules: RuleTable) -> dict[str, Array]:
+def rule_measures(rules: RuleTable) -> dict[str, Array]:
+    """The count and each measure, by name."""
     tallies = rules.tallies()
     return {
         "count": rules.counts.astype(np.int64),
@@ -155,7 +174,8 @@ def _measures(rules: RuleTable) -> dict[str, Array]:
     }
 
 
-def _set_texts(sets: Lists, items: pl.Series) -> list[str]:
+def set_texts(sets: Lists, items: pl.Series) -> list[str]:
+    """Each set's items, parted by commas."""
     labels = items.gather(sets.codes).to_list()
     return [items_text(labels[start:end]) for start, end in pairwise(sets.starts.tolist())]
 
@@ -163,6 +183,6 @@ def _set_texts(sets: Lists, items: pl.Series) -> list[str]:
 def _rule_texts(rules: RuleTable) -> list[str]:
     sets, items = rules.sides.sets, rules.sides.items
     left, right = (
-        _set_texts(sets.take(side), items) for side in (rules.antecedents, rules.consequents)
+        set_texts(sets.take(side), items) for side in (rules.antecedents, rules.consequents)
     )
     return [f"{one} => {other}" for one, other in zip(left, right, strict=True)]

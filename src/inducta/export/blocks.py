@@ -1,23 +1,37 @@
-"""The few kinds of block that documents are made of, and their form as plain text."""
+"""The few kinds of block that documents are made of. `render` has each way to show them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-
-from rich.cells import cell_len
+from typing import Literal
 
 
 @dataclass(frozen=True)
 class Heading:
-    """The start of a section."""
+    """The start of a section. In the working, a picture that grows is drawn up to its `stage`."""
+
+    text: str
+    stage: int | None = None
+
+
+@dataclass(frozen=True)
+class Lines:
+    """Sentences, each on a line of its own."""
+
+    lines: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Code:
+    """Lines whose spacing matters."""
 
     text: str
 
 
 @dataclass(frozen=True)
-class Lines:
-    """Sentences or formulas, each on a line of its own."""
+class Formulas:
+    """Names, each with what it equals. Only a name may hold a user's words."""
 
-    lines: Sequence[str]
+    pairs: Sequence[tuple[str, str]]
 
 
 @dataclass(frozen=True)
@@ -28,28 +42,51 @@ class Grid:
     rows: Sequence[Sequence[str]]
     labels: int = 1
     remarks: int = 0
+    # The rows whose first cell is struck out.
+    struck: Collection[int] = ()
+    # For each row, how deeply its first figures are tinted, from 0 to 1.
+    shades: Sequence[Sequence[float]] = ()
+
+    def is_figure(self, column: int) -> bool:
+        """Whether a column is set to the right."""
+        return self.labels <= column < len(self.header) - self.remarks
 
 
-Block = Heading | Lines | Grid
+@dataclass(frozen=True)
+class Box:
+    """A node of a picture. With no lines, it is a dot."""
+
+    lines: Sequence[str]
+    tone: Literal["plain", "first", "second", "faint"] = "plain"
+    # The stages at which its place appears, it is filled in, and it is cut off.
+    stages: tuple[int, int, int | None] | None = None
 
 
-def plain_text(blocks: Iterable[Block]) -> str:
-    """Blocks as a terminal shows them."""
-    return "\n\n".join(map(_plain, blocks))
+@dataclass(frozen=True)
+class Link:
+    """A line between two boxes, given by their positions."""
+
+    start: int
+    end: int
+    label: str = ""
+    # From -1 to 1: its colour and thickness.
+    strength: float | None = None
 
 
-def _plain(block: Block) -> str:
-    if isinstance(block, Heading):
-        return f"{block.text}\n{'-' * min(cell_len(block.text), 100)}"
-    if isinstance(block, Lines):
-        return "\n".join(block.lines)
-    rows = [block.header, *block.rows]
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+@dataclass(frozen=True)
+class Picture:
+    """Boxes and links, from the top down or from the left. A terminal leaves it out."""
 
-    def padded(position: int, cell: str) -> str:
-        space = " " * (widths[position] - cell_len(cell))
-        return (
-            space + cell if block.labels <= position < len(widths) - block.remarks else cell + space
-        )
+    caption: str
+    boxes: Sequence[Box]
+    links: Sequence[Link]
+    sideways: bool = False
+    arrows: bool = False
 
-    return "\n".join(("  " + "  ".join(map(padded, range(len(row)), row))).rstrip() for row in rows)
+    @property
+    def grows(self) -> bool:
+        """Whether it is drawn stage by stage."""
+        return any(box.stages for box in self.boxes)
+
+
+Block = Heading | Lines | Code | Formulas | Grid | Picture

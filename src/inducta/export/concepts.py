@@ -1,17 +1,20 @@
 """A version space and its working, in words."""
 
 from collections.abc import Iterator, Sequence
+from itertools import permutations
+from operator import ne
+from typing import Any
 
 from inducta.core.errors import counted
 from inducta.data.schema import Value
-from inducta.export.blocks import Block, Heading, Lines
+from inducta.export.blocks import Block, Box, Heading, Lines, Link, Picture
 from inducta.export.wording import condition_text, printable, value_text
 from inducta.model.concept_steps import Boundaries, RowStep
 from inducta.model.hypotheses import Hypotheses
 from inducta.model.version_space import ANY, Domain, Hypothesis, VersionSpace
 
 OTHER = "any other value"
-_MOST_LISTED = 30
+_MOST_LISTED, _MOST_DRAWN = 30, 8
 
 
 def value_name(domain: Domain, code: int) -> Value:
@@ -23,8 +26,12 @@ def value_name(domain: Domain, code: int) -> Value:
 
 def conjunction_text(space: VersionSpace, hypothesis: Hypothesis | None) -> str:
     """A hypothesis, with its columns' names."""
+    return " and ".join(_tests(space, hypothesis))
+
+
+def _tests(space: VersionSpace, hypothesis: Hypothesis | None) -> list[str]:
     if hypothesis is None:
-        return "nothing"
+        return ["nothing"]
     tests = (
         str(value_name(domain, code))
         if domain.attribute.ordered
@@ -32,7 +39,7 @@ def conjunction_text(space: VersionSpace, hypothesis: Hypothesis | None) -> str:
         for domain, code in zip(space.domains, hypothesis, strict=True)
         if code != ANY
     )
-    return " and ".join(tests) or "anything"
+    return list(tests) or ["anything"]
 
 
 def conflict_text(space: VersionSpace) -> str:
@@ -62,7 +69,7 @@ def concept_blocks(space: VersionSpace, held: Hypotheses) -> Iterator[Block]:
             len(held.general) > _MOST_LISTED
         )
     yield Lines(lines)
-    yield Lines([_remaining(held.size)])
+    yield Lines([remaining_text(held.size)])
 
 
 def concept_step_blocks(
@@ -108,7 +115,7 @@ def concept_step_blocks(
         if after.size != 0:
             yield f"S: {text(after.specific)}"
             yield f"G:{' too many to list' if after.general is None else listed(after.general)}"
-            yield _remaining(after.size)
+            yield remaining_text(after.size)
         if after.members and after.size != 1:
             yield f"All of them:{listed([*[None] * (after.specific is None), *after.members])}"
 
@@ -128,20 +135,59 @@ def concept_step_blocks(
                 *state(step.after),
             ]
         )
+        if step.after.size != 0:
+            yield lattice(space, step.after)
     if n_rows > len(steps):
         yield Lines([f"{counted(n_rows - len(steps), 'more row was', 'more rows were')} left out."])
+
+
+def lattice(space: VersionSpace, held: Boundaries) -> Picture:
+    """S above G, with what lies between; or if that is much, with its number."""
+    general = list(held.general or ())
+
+    def box(own: Hypothesis | None) -> Box:
+        tests = _tests(space, own)
+        role = ", ".join(["S"] * (own == held.specific) + ["G"] * (own in general))
+        tone: Any = "first" if own == held.specific else "second" if role else "plain"
+        return Box([f"{role}: {tests[0]}" if role else tests[0], *tests[1:]], tone)
+
+    caption = "From the most specific hypothesis, S, down to the most general, G."
+    if held.members is not None and held.specific is not None:
+        pairs = permutations(enumerate(held.members), 2)
+        links = [
+            Link(start, end)
+            for (start, one), (end, other) in pairs
+            if _specialises(one, other) and sum(map(ne, one, other)) == 1
+        ]
+        return Picture(caption, list(map(box, held.members)), links)
+    between = "very many"
+    if held.size is not None and held.general is not None:
+        between = _count(held.size - 1 - len(general))
+    boxes = [
+        box(held.specific),
+        Box([f"{between} between"], "faint"),
+        *map(box, general[:_MOST_DRAWN]),
+    ]
+    if held.general is None or len(general) > _MOST_DRAWN:
+        more = f"{len(general) - _MOST_DRAWN:,} more" if general else "too many to list"
+        boxes.append(Box([f"G: {more}"], "second"))
+    return Picture(caption, boxes, [Link(min(at - 1, 1), at) for at in range(1, len(boxes))])
+
+
+def _count(size: int) -> str:
+    return f"{size:,}" if size < 10**18 else f"about 2^{size.bit_length() - 1}"
 
 
 def _specialises(hypothesis: Hypothesis, other: Hypothesis) -> bool:
     return all(wider in (ANY, own) for own, wider in zip(hypothesis, other, strict=True))
 
 
-def _remaining(size: int | None) -> str:
+def remaining_text(size: int | None) -> str:
+    """How many hypotheses are left."""
     if size is None:
         return "Not converged: too many hypotheses remain to count."
-    count = f"{size:,}" if size < 10**18 else f"about 2^{size.bit_length() - 1}"
     return (
         "Converged: 1 hypothesis remains."
         if size == 1
-        else f"Not converged: {count} hypotheses remain."
+        else f"Not converged: {_count(size)} hypotheses remain."
     )

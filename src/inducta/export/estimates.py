@@ -26,6 +26,11 @@ def estimate_blocks(model: Model, estimate: Estimate) -> Iterator[Block]:
         )
         header = [f"at most so many {parts}", *(f"{own.most:,}" for own in sizes)]
         yield Grid(header, [["RMSE" if model.regression else "accuracy", *figures]])
+    yield from stability_blocks(model, estimate)
+
+
+def stability_blocks(model: Model, estimate: Estimate) -> Iterator[Block]:
+    """The folds that share each of a tree's top splits."""
     if splits := top_splits(model, estimate.models):
         folds = len(estimate.models)
         shared = [

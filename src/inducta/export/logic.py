@@ -49,11 +49,13 @@ def rules_text(model: RuleList) -> str:
     lines.append(
         f"{' ' * width}  otherwise -> {endings[-1]}" if lines else f"always -> {endings[-1]}"
     )
+    return _with_notes(lines, rule_notes(model, phrase))
+
+
+def rule_notes(model: Decider, phrase: Phraser) -> list[str]:
+    """What the rules, as they were phrased, leave unsaid."""
     order = ["The first rule that matches decides, and each counts only the rows that it decides."]
-    return _with_notes(
-        lines,
-        order * (model.overlapping and model.size > 1) + phrase.footnotes + weight_notes(model),
-    )
+    return order * (model.overlapping and model.size > 1) + phrase.footnotes + weight_notes(model)
 
 
 def logic_text(model: Decider) -> str:

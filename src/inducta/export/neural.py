@@ -9,7 +9,7 @@ from inducta.core.arrays import Array
 from inducta.core.errors import counted
 from inducta.data.dataset import Column
 from inducta.data.schema import BLANK_CODE, Kind
-from inducta.export.blocks import Block, Grid, Lines
+from inducta.export.blocks import Block, Code, Grid, Lines
 from inducta.export.wording import printable, value_text
 from inducta.model.neural.inputs import Inputs
 from inducta.model.neural.network import Network
@@ -85,7 +85,7 @@ def _formula(model: Network) -> Iterator[Block]:
             f"      {'-' if weight < 0 else '+'} {figure(abs(weight))} * {name}"
             for weight, name in zip(shown[0, 1:].tolist(), names[1:], strict=False)
         ]
-        yield Lines(terms)
+        yield Code("\n".join(terms))
         others = [value_text(own) for own in model.target.categories]
         others = [own for at, own in enumerate(others) if at != model.positive]
         otherwise = "".join(f", or else {own}" for own in others)

@@ -7,7 +7,7 @@ import numpy as np
 
 from inducta.core.arrays import Array
 from inducta.core.errors import counted
-from inducta.export.blocks import Block, Grid, Heading, Lines
+from inducta.export.blocks import Block, Formulas, Grid, Heading, Lines
 from inducta.export.neural import ending_text, figure, input_names, output_names
 from inducta.export.wording import printable
 from inducta.model.neural.network import Network
@@ -94,15 +94,15 @@ def _perceptron_grid(model: Network, updates: list[RowUpdate]) -> Grid:
 def _network_row(model: Network, step: RowUpdate, rule: Rule) -> Iterator[Block]:
     firsts = np.cumsum([1, len(step.inputs), *model.units]).tolist()
     comma, ones = "," * (firsts[-1] > 10), [1.0] * model.biased
-    last, forward, backward, changes = len(model.units) - 1, [], list[str](), []
+    last, forward, backward, changes = len(model.units) - 1, [], list[tuple[str, str]](), []
     for layer, (before, after) in enumerate(zip(step.before, step.after, strict=True)):
         fed = [*ones, *(step.outputs[layer - 1] if layer else step.inputs)]
         sources = [0] * model.biased + list(range(firsts[layer], firsts[layer + 1]))
         function, deltas = "sigmoid" if layer == last else model.activation, []
         for at, unit in enumerate(range(firsts[layer + 1], firsts[layer + 2])):
             total, output = _six(step.sums[layer][at]), step.outputs[layer][at]
-            forward.append(f"net{unit} = {_products(before[at], fed)} = {total}")
-            forward.append(f"o{unit} = {function}({total}) = {_six(output)}")
+            forward.append((f"net{unit}", f"{_products(before[at], fed)} = {total}"))
+            forward.append((f"o{unit}", f"{function}({total}) = {_six(output)}"))
             if layer == last:
                 blame = f"{_six(step.targets[at])} − {_six(output)}"
             else:
@@ -112,7 +112,7 @@ def _network_row(model: Network, step: RowUpdate, rule: Rule) -> Iterator[Block]
             delta = step.deltas[layer][at]
             weighted = f"{_six(step.weight)} × " if step.weight != 1 and layer == last else ""
             slope = _SLOPES[function].format(_factor(output))
-            deltas.append(f"δ{unit} = {weighted}{slope} × ({blame}) = {_six(delta)}")
+            deltas.append((f"δ{unit}", f"{weighted}{slope} × ({blame}) = {_six(delta)}"))
             for source, value, old, new in zip(sources, fed, before[at], after[at], strict=True):
                 pull = " × ".join(map(_factor, (rule.rate, delta, value)))
                 carried = [_six(new - old - rule.rate * delta * value)] * bool(rule.momentum)
@@ -129,8 +129,8 @@ def _network_row(model: Network, step: RowUpdate, rule: Rule) -> Iterator[Block]
         backward[:0] = deltas
     where = f"Epoch {step.epoch}, {printable(step.row)}"
     yield Heading(f"{where}: x = {_vector(step.inputs)}, t = {_vector(step.targets)}")
-    yield Lines(forward)
-    yield Lines(backward)
+    yield Formulas(forward)
+    yield Formulas(backward)
     yield Grid(
         ["weight", "old", "η δ x", *["momentum"] * bool(rule.momentum), "change", "new"], changes
     )

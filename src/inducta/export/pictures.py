@@ -5,23 +5,29 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-from rich.cells import cell_len, chop_cells
 
 from inducta.core.arrays import Array
 from inducta.core.errors import check_range, counted
 from inducta.core.limits import MAX_DRAWN, check_limit
 from inducta.export.outcomes import answer_texts
+from inducta.export.render.layout import wrapped
 from inducta.export.tree_text import footnotes
-from inducta.export.wording import condition_text, percent, printable, quantity, value_text
+from inducta.export.wording import (
+    BLUE,
+    COLOURS,
+    GREY,
+    condition_text,
+    percent,
+    printable,
+    quantity,
+    value_text,
+)
 from inducta.model.condition import Condition
 from inducta.model.tree import Tree
 
-# Okabe and Ito's colours, which colour-blind readers can tell apart. Further classes are grey.
-_COLOURS = ("#E69F00", "#56B4E9", "#009E73", "#F0E442", "#0072B2", "#D55E00", "#CC79A7", "#000000")
-_GREY, _BLUE = "#BBBBBB", _COLOURS[4]
 # Without a depth from the user, a picture stops at the last level that keeps it to so many nodes.
 _READABLE = 63
-_WRAP, _MOST_LINES, _CLASSES_NAMED, _BAR_WIDTH = 22, 6, 3, 120
+_WRAP, _CLASSES_NAMED, _BAR_WIDTH = 22, 3, 120
 # A PNG is scaled down to at most so many inches.
 _LARGEST = 100
 _BARE = '<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="0">'
@@ -36,7 +42,7 @@ def dot_text(tree: Tree, max_depth: int | None = None) -> str:
     for node, level, condition in tree.walk(max_depth=depth):
         above[level:] = [node]
         lines.append(painter.node(node, level == depth))
-        label = _lines(_branch(condition)).replace("<BR/>", "  <BR/>  ")
+        label = _lines(branch_text(condition)).replace("<BR/>", "  <BR/>  ")
         lines.append(f"  n{above[level - 1]} -> n{node} [label=<  {label}  >];")
     notes = "<BR/>".join(html.escape(note) for note in footnotes(tree))
     font = 'fontname="Helvetica,Arial,sans-serif"'
@@ -65,6 +71,12 @@ def picture_bytes(dot: str, form: str) -> bytes:
     return drawn
 
 
+def class_colours(totals: Array) -> dict[int, str]:
+    """A colour for each of the commonest classes."""
+    commonest = np.sort(np.argsort(-totals, kind="stable")[: len(COLOURS)]).tolist()
+    return dict(zip(commonest, COLOURS, strict=False))
+
+
 def _readable_depth(tree: Tree) -> int:
     below = np.cumsum(tree.splits.nodes["n_children"]) + 1
     depth, size = 1, below[0]
@@ -81,8 +93,7 @@ class _Painter:
         self._rows, self._leaves = (
             tree.by_node(own).astype(np.int64) for own in (tree.rows, np.ones(tree.size))
         )
-        commonest = np.sort(np.argsort(-self._counts[0], kind="stable")[: len(_COLOURS)]).tolist()
-        self._colours = dict(zip(commonest, _COLOURS, strict=False))
+        self._colours = class_colours(self._counts[0])
 
     def node(self, node: int, last_level: bool) -> str:
         tree, leaf = self._tree, self._tree.leaf_numbers[node]
@@ -91,7 +102,7 @@ class _Painter:
             counted(self._rows[node], "row"),
         )
         if leaf >= 0:
-            colour = _BLUE if tree.regression else self._colours.get(tree.labels[leaf], _GREY)
+            colour = BLUE if tree.regression else self._colours.get(tree.labels[leaf], GREY)
             title, style = self._answers[leaf], f'COLOR="{colour}" BGCOLOR="white" BORDER="2"'
         elif last_level:
             title = f"... {counted(self._leaves[node], 'leaf', 'leaves')}"
@@ -110,7 +121,7 @@ class _Painter:
         means, offset = self._tree.means, moments[1] / moments[0]
         mean, spread = means[0] + offset, np.sqrt(max(moments[2] / moments[0] - offset**2, 0))
         share = (mean - means.min()) / (np.ptp(means) or 1)
-        yield _bar([(_BLUE, share), (_GREY, 1 - share)])
+        yield _bar([(BLUE, share), (GREY, 1 - share)])
         yield f"mean {quantity(mean, spread)}"
 
     def _shares(self, counts: Array) -> Iterator[str]:
@@ -119,14 +130,14 @@ class _Painter:
             return
         shares = counts / counts.sum()
         parts = [(colour, shares[k]) for k, colour in self._colours.items()]
-        parts.append((_GREY, 1 - sum(share for _, share in parts)))
+        parts.append((GREY, 1 - sum(share for _, share in parts)))
         yield _bar(parts)
         largest = [
             k for k in np.argsort(-shares, kind="stable")[:_CLASSES_NAMED].tolist() if shares[k]
         ]
         classes = self._tree.target.categories
         names = "".join(
-            f"<TR>{_patch(self._colours.get(k, _GREY), 8)}"
+            f"<TR>{_patch(self._colours.get(k, GREY), 8)}"
             f'<TD ALIGN="LEFT" BALIGN="LEFT"> {_lines(value_text(classes[k]))}</TD>'
             f'<TD ALIGN="RIGHT">  {percent(shares[k])}</TD></TR>'
             for k in sorted(largest)
@@ -143,7 +154,7 @@ def _patch(colour: str, width: int) -> str:
     return f'<TD BGCOLOR="{colour}" WIDTH="{width}" HEIGHT="8" FIXEDSIZE="TRUE"></TD>'
 
 
-def _branch(condition: Condition) -> str:
+def branch_text(condition: Condition) -> str:
     """A branch's test, without the name of the column above it."""
     nameless = replace(condition, attribute=replace(condition.attribute, name="x"))
     text = condition_text(nameless).removeprefix("x ").removeprefix("= ")
@@ -152,14 +163,7 @@ def _branch(condition: Condition) -> str:
 
 def _lines(text: str) -> str:
     """Text, wrapped by its width on the page, and escaped."""
-    lines: list[str] = []
-    for word in (part for whole in text.split(" ") for part in chop_cells(whole, _WRAP)):
-        if lines and cell_len(f"{lines[-1]} {word}") <= _WRAP:
-            lines[-1] += f" {word}"
-        else:
-            lines.append(word)
-    shown = lines if len(lines) <= _MOST_LINES else [*lines[: _MOST_LINES - 1], "..."]
-    return "<BR/>".join(_escaped(html.escape(line)) for line in shown) or " "
+    return "<BR/>".join(_escaped(html.escape(line)) for line in wrapped(text, _WRAP)) or " "
 
 
 def _escaped(markup: str) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from inducta.core.errors import counted
-from inducta.export.blocks import Block, Grid, Lines
+from inducta.export.blocks import Block, Code, Grid, Lines
 from inducta.export.wording import amount, percent, printable, quantity, value_text
 from inducta.model.evaluation import Misses, Scores
 
@@ -17,39 +17,51 @@ _WIDEST_MATRIX = 30
 
 def scores_blocks(scores: Scores | Misses) -> Iterator[Block]:
     """Accuracy beside the baseline, and the confusion matrix with each class's recall."""
-    if isinstance(scores, Misses):
-        rmse, baseline, mean = map(quantity, (scores.rmse, scores.baseline, scores.mean))
-        width, size = max(len(rmse), len(baseline), 6), counted(scores.rows, "row")
-        yield Lines(
-            [
-                f"RMSE      {rmse:>{width}}  {printable(scores.method)} ({size})",
-                f"Baseline  {baseline:>{width}}  by always answering the mean, {mean}",
-                f"R2        {scores.r2:>{width}.3f}",
-            ]
-        )
-        return
-    majority = value_text(scores.majority)
-    lines = [
-        f"Accuracy  {percent(scores.accuracy):>6}  {printable(scores.method)}"
-        f" ({counted(scores.rows, 'row')})",
-        f"Baseline  {percent(scores.baseline):>6}  by always answering {majority}",
-    ]
-    if scores.auc is not None:
-        lines.append(f"AUC       {scores.auc:>6.3f}")
-    yield Lines(lines)
+    lines = score_lines(scores)
+    width = max(6, *(len(figure) for _, figure, _ in lines))
+    yield Code("\n".join(f"{a:<10}{b:>{width}}  {c}".rstrip() for a, b, c in lines))
+    if isinstance(scores, Scores):
+        yield confusion_grid(scores)
 
+
+def score_lines(scores: Scores | Misses) -> list[tuple[str, str, str]]:
+    """Each figure's name, its value, and how it was found."""
+    how = f"{printable(scores.method)} ({counted(scores.rows, 'row')})"
+    if isinstance(scores, Misses):
+        mean = f"by always answering the mean, {quantity(scores.mean)}"
+        return [
+            ("RMSE", quantity(scores.rmse), how),
+            ("Baseline", quantity(scores.baseline), mean),
+            ("R2", f"{scores.r2:.3f}", ""),
+        ]
+    return [
+        ("Accuracy", percent(scores.accuracy), how),
+        (
+            "Baseline",
+            percent(scores.baseline),
+            f"by always answering {value_text(scores.majority)}",
+        ),
+        *([] if scores.auc is None else [("AUC", f"{scores.auc:.3f}", "")]),
+    ]
+
+
+def confusion_grid(scores: Scores) -> Grid:
+    """A row for each class that occurs or was predicted."""
     confusion, names = scores.confusion, [value_text(value) for value in scores.classes]
     shown = np.flatnonzero(confusion.any(axis=0) | confusion.any(axis=1)).tolist()
     recalls = scores.recall
     recall = [percent(recalls[value]) if value in recalls else "" for value in scores.classes]
     if len(shown) <= _WIDEST_MATRIX:
         rows = [[names[k], *map(amount, confusion[k, shown]), recall[k]] for k in shown]
-        yield Grid(["actual \\ predicted", *(names[k] for k in shown), "recall"], rows)
-        return
+        shares = (confusion / np.maximum(confusion.sum(axis=1), 1e-300)[:, None])[
+            np.ix_(shown, shown)
+        ]
+        header = ["actual \\ predicted", *(names[k] for k in shown), "recall"]
+        return Grid(header, rows, shades=shares.tolist())
     wrong = confusion * (1 - np.eye(len(names)))
     worst = [names[line.argmax()] if line.any() else "" for line in wrong]
     rows = [[names[k], worst[k], amount(confusion[k].sum()), recall[k]] for k in shown]
-    yield Grid(["actual", "most mistaken for", "rows", "recall"], rows, labels=2)
+    return Grid(["actual", "most mistaken for", "rows", "recall"], rows, labels=2)
 
 
 def comparison_blocks(frame: pl.DataFrame, target: str, rows: int, folds: int) -> Iterator[Block]:

@@ -5,8 +5,9 @@ from itertools import groupby
 
 from inducta.core.errors import counted
 from inducta.core.limits import MAX_STEPS
-from inducta.export.blocks import Block, Grid, Heading, Lines
-from inducta.export.wording import amount, condition_text, printable, value_text
+from inducta.export.blocks import Block, Box, Formulas, Grid, Heading, Lines, Link, Picture
+from inducta.export.pictures import branch_text
+from inducta.export.wording import amount, condition_text, printable, quantity, value_text
 from inducta.model.steps import (
     AlphaStep,
     Candidate,
@@ -45,17 +46,21 @@ _VERDICTS = {
 
 def working_blocks(working: Working) -> Iterator[Block]:
     """Every step, as blocks."""
+    stages = {id(step): at for at, step in enumerate(working.steps)}
     for _, run in groupby(working.steps, lambda step: (type(step), getattr(step, "measure", ""))):
         steps = list(run)
         if cuts := [step for step in steps if isinstance(step, Discretised)]:
             yield from _discretised(cuts)
         if decisions := [step for step in steps if isinstance(step, PruneStep)]:
-            yield from _pruning(decisions)
+            yield from _pruning(decisions, stages[id(steps[-1])])
+        if nodes := [step for step in steps if isinstance(step, NodeStep)]:
+            for node in nodes:
+                yield Heading(f"At {_place(node.path)}", stages[id(node)])
+                yield from _node(node, working)
+            yield _growth(working)
         for step in steps:
-            if isinstance(step, NodeStep):
-                yield from _node(step, working)
-            elif isinstance(step, AlphaStep):
-                yield from _alpha(step)
+            if isinstance(step, AlphaStep):
+                yield from _alpha(step, stages[id(step)])
             elif isinstance(step, SizeStep):
                 yield Heading("Choosing the part of the tree with the least cost for its size")
                 rows = [[str(size), f"{cost:.4f}"] for size, cost in enumerate(step.costs, 1)]
@@ -65,12 +70,37 @@ def working_blocks(working: Working) -> Iterator[Block]:
         yield Lines([f"{more} left out: each stage shows its first {MAX_STEPS}."])
 
 
+def _growth(working: Working) -> Picture:
+    """Each node gets its place when its parent splits, and its words at its own step."""
+    steps, boxes, links = list(enumerate(working.steps)), list[Box](), []
+    pruned = {
+        own.path: at for at, own in steps if isinstance(own, PruneStep) and own.verdict == "prune"
+    }
+    # Each path's box, the stage of its step, and that at which what is below it was cut off.
+    places: dict[Path, tuple[int, int, int | None]] = {}
+    for stage, step in steps:
+        if not isinstance(step, NodeStep):
+            continue
+        parent, born, cut = places[step.path[:-1]] if step.path else (None, -1, None)
+        if parent is not None:
+            links.append(Link(parent, len(boxes), branch_text(step.path[-1])))
+        places[step.path] = len(boxes), stage, pruned.get(step.path) if cut is None else cut
+        rows, stages = counted(step.rows, "row"), (born, stage, cut)
+        if step.chosen and step.outcome not in _WHY_A_LEAF:
+            boxes.append(Box([f"{printable(step.chosen.name)}?", rows], "plain", stages))
+        else:
+            mean = working.target.ordered and step.rows
+            answer = quantity(step.counts[1]) if mean else value_text(step.majority)
+            boxes.append(Box([answer, rows], "first", stages))
+    return Picture("The tree as it grew.", boxes, links)
+
+
 def _place(path: Path) -> str:
     return " and ".join(map(condition_text, path)) or "the root"
 
 
 def _discretised(steps: Sequence[Discretised]) -> Iterator[Block]:
-    yield Heading("Cutting numbers into intervals")
+    yield Heading("Cutting numbers into intervals", -1)
     yield Lines(
         [
             f"{printable(step.attribute.name)}, {_METHODS[step.method]}: "
@@ -81,7 +111,6 @@ def _discretised(steps: Sequence[Discretised]) -> Iterator[Block]:
 
 
 def _node(step: NodeStep, working: Working) -> Iterator[Block]:
-    yield Heading(f"At {_place(step.path)}")
     regression = working.target.ordered
     measure = "Variance" if regression else "Gini" if working.criterion == "gini" else "Entropy"
     # With many classes, only those that reach the node are worth a column.
@@ -100,8 +129,9 @@ def _node(step: NodeStep, working: Working) -> Iterator[Block]:
         if step.row_names:
             more = ", ..." if len(step.row_names) < step.rows else ""
             lines.append(f"Rows: {', '.join(map(value_text, step.row_names))}{more}")
-        formula = "" if regression else f" = {_formula(step.counts, measure)}"
-        yield Lines([*lines, f"{measure}{formula} = {step.impurity:.4f}"])
+        formula = "" if regression else f"{_formula(step.counts, measure)} = "
+        yield Lines(lines)
+        yield Formulas([(measure, f"{formula}{step.impurity:.4f}")])
     for candidate in step.candidates:
         rows = [
             [
@@ -112,37 +142,32 @@ def _node(step: NodeStep, working: Working) -> Iterator[Block]:
             for own in candidate.branches
         ]
         yield Grid(["", *names, measure.lower()], rows)
-        yield Lines([f"  {line}" for line in _gain(candidate, step, working.criterion)])
+        yield Formulas(list(_gain(candidate, step, working.criterion)))
     yield Lines(_decision(step, working.criterion))
 
 
 def _formula(counts: Sequence[float], measure: str) -> str:
     shares = [f"{amount(count)}/{amount(sum(counts))}" for count in counts if count]
     if measure == "Gini":
-        return "1 - " + " - ".join(f"({share})^2" for share in shares)
-    return "-" + " - ".join(f"{share} log2 {share}" for share in shares)
+        return "1 − " + " − ".join(f"({share})²" for share in shares)
+    return "−" + " − ".join(f"{share} log₂ {share}" for share in shares)
 
 
-def _gain(candidate: Candidate, step: NodeStep, criterion: str) -> list[str]:
+def _gain(candidate: Candidate, step: NodeStep, criterion: str) -> Iterator[tuple[str, str]]:
     weights = slice(1 if criterion == "squared-error" else None)
     name, total = printable(candidate.attribute.name), amount(sum(step.counts[weights]))
     parts = " + ".join(
-        f"{amount(sum(branch.counts[weights]))}/{total} * {branch.impurity:.4f}"
+        f"{amount(sum(branch.counts[weights]))}/{total} × {branch.impurity:.4f}"
         for branch in candidate.branches
         if any(branch.counts)
     )
-    penalty = f" - {candidate.penalty:.4f} (for the choice of split)" if candidate.penalty else ""
-    lines = [
-        f"Weighted sum = {parts} = {candidate.remainder:.4f}",
-        f"Gain({name}) = {step.impurity:.4f} - {candidate.remainder:.4f}{penalty}"
-        f" = {candidate.gain:.4f}",
-    ]
+    penalty = f" − {candidate.penalty:.4f} (for the choice of split)" if candidate.penalty else ""
+    gain, remainder = f"{candidate.gain:.4f}", f"{candidate.remainder:.4f}"
+    yield "Weighted sum", f"{parts} = {remainder}"
+    yield f"Gain({name})", f"{step.impurity:.4f} − {remainder}{penalty} = {gain}"
     if criterion == "gain-ratio":
-        lines.append(
-            f"Gain ratio = {candidate.gain:.4f} / {candidate.split_information:.4f}"
-            f" (split information) = {candidate.gain_ratio:.4f}"
-        )
-    return lines
+        information = f"{candidate.split_information:.4f} (split information)"
+        yield "Gain ratio", f"{gain} / {information} = {candidate.gain_ratio:.4f}"
 
 
 def _decision(step: NodeStep, criterion: str) -> list[str]:
@@ -169,8 +194,8 @@ def _decision(step: NodeStep, criterion: str) -> list[str]:
     return [*lines, f"Split on {name}, {why[step.outcome]}."]
 
 
-def _alpha(step: AlphaStep) -> Iterator[Block]:
-    yield Heading("Choosing the price of a leaf")
+def _alpha(step: AlphaStep, stage: int) -> Iterator[Block]:
+    yield Heading("Choosing the price of a leaf", stage)
     rows = [
         [f"{alpha:.4g}", f"{leaves:,}", f"{rate:.4f}", "chosen" if alpha == step.alpha else ""]
         for alpha, leaves, rate in step.table
@@ -181,8 +206,8 @@ def _alpha(step: AlphaStep) -> Iterator[Block]:
     yield Lines([f"The smallest tree within {margin} of the least error is chosen."])
 
 
-def _pruning(steps: Sequence[PruneStep]) -> Iterator[Block]:
-    yield Heading(f"Pruning by {steps[0].measure}")
+def _pruning(steps: Sequence[PruneStep], stage: int) -> Iterator[Block]:
+    yield Heading(f"Pruning by {steps[0].measure}", stage)
     lines = []
     for step in steps:
         raised = "" if step.as_branch is None else f", as its largest branch {step.as_branch:.4f}"

@@ -6,6 +6,9 @@ import re
 from inducta.data.schema import Attribute, Value, spell
 from inducta.model.condition import Condition
 
+# Okabe and Ito's colours, which colour-blind readers can tell apart. Further classes are grey.
+COLOURS = ("#E69F00", "#56B4E9", "#009E73", "#F0E442", "#0072B2", "#D55E00", "#CC79A7", "#665544")
+GREY, BLUE = "#BBBBBB", COLOURS[4]
 # Control characters, line breaks, and the marks that reorder text.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _NEEDS_QUOTES = re.compile(r'^$|^[\s"]|\s$|[,{}]|\bblank$')

@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 
+from inducta.model.hypotheses import Hypotheses
 from inducta.model.version_space import Hypothesis
+
+_LISTED, _SHOWN_IN_G = 32, 100
 
 
 @dataclass(frozen=True)
@@ -14,6 +17,15 @@ class Boundaries:
     size: int | None
     # All of the version space, while it is small.
     members: tuple[Hypothesis, ...] | None
+
+
+def boundaries_of(held: Hypotheses) -> Boundaries:
+    """As much of a version space as is worth showing."""
+    listed = held.general is not None and len(held.general) <= _SHOWN_IN_G
+    members = tuple(held.members()) if held.size is not None and held.size <= _LISTED else None
+    return Boundaries(
+        held.space.specific, tuple(held.general or ()) if listed else None, held.size, members
+    )
 
 
 @dataclass(frozen=True)

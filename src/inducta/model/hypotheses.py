@@ -30,7 +30,7 @@ class Hypotheses:
     """What a version space holds."""
 
     def __init__(self, space: VersionSpace) -> None:
-        self._space, self._all = space, (1 << len(space.negatives)) - 1
+        self.space, self._all = space, (1 << len(space.negatives)) - 1
         self._options = [list(space.values(at)) for at in space.used_columns]
         # A step on many rows' bits costs as much as several on a few.
         self._steps = MAX_COUNTING // (1 + len(space.negatives) // 2000)
@@ -38,18 +38,18 @@ class Hypotheses:
     @cached_property
     def size(self) -> int | None:
         """How many there are, or None past the limit. The one that covers nothing counts."""
-        if self._space.collapsed:
+        if self.space.collapsed:
             return 0
         if self._layers is None:
             return None
         counts = self._ends(object)
         for layer in reversed(self._layers):
             counts = counts[layer].sum(axis=1)
-        return int(counts[0]) + (self._space.specific is None)
+        return int(counts[0]) + (self.space.specific is None)
 
     def members(self) -> list[Hypothesis]:
         """All of them but the one that covers nothing, from the most specific. For small spaces."""
-        if self._space.collapsed or self._layers is None:
+        if self.space.collapsed or self._layers is None:
             return []
         alive = [self._ends(bool)]
         for layer in reversed(self._layers):
@@ -102,7 +102,7 @@ class Hypotheses:
                 "The version space is too tangled to count. Add rows, or leave out columns."
             )
         first, places = distinct_rows(
-            rows if self._space.specific is None else self._space.differences(rows)
+            rows if self.space.specific is None else self.space.differences(rows)
         )
         rows, shares = rows[first], np.empty(len(first))
         widest = max((len(layer) for layer in self._layers), default=1)
@@ -118,12 +118,12 @@ class Hypotheses:
                 )
                 total, votes = total[layer].sum(axis=1), votes[layer[:, 0]] + asking
                 total, votes = total / (total.max() or 1), votes / (total.max() or 1)
-            shares[span] = votes[0] * ((self.size - (self._space.specific is None)) / self.size)
+            shares[span] = votes[0] * ((self.size - (self.space.specific is None)) / self.size)
         return shares.take(places)
 
     def question(self) -> list[int] | None:
         """The codes of the instance on which the hypotheses are most evenly divided, if any is."""
-        space = self._space
+        space = self.space
         if space.collapsed or space.converged:
             return None
         choices = [
@@ -153,7 +153,7 @@ class Hypotheses:
     @cached_property
     def _excluded(self) -> list[list[tuple[int, int]]]:
         """For each used column, each value that may be asked for, and the rows it rules out."""
-        negatives = self._space.negatives
+        negatives = self.space.negatives
 
         def bits(flags: Array) -> int:
             return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
@@ -198,8 +198,8 @@ class Hypotheses:
         return np.array([1, 0], dtype)
 
     def _widened(self, codes: dict[int, int]) -> Hypothesis:
-        by_column = {self._space.used_columns[slot]: code for slot, code in codes.items()}
-        return tuple(by_column.get(at, ANY) for at in range(len(self._space.domains)))
+        by_column = {self.space.used_columns[slot]: code for slot, code in codes.items()}
+        return tuple(by_column.get(at, ANY) for at in range(len(self.space.domains)))
 
 
 def _sorted(hypotheses: list[Hypothesis]) -> list[Hypothesis]:

@@ -58,7 +58,10 @@ def decode(data: bytes, encoding: str | None, name: str) -> str:
         first = re.search(r"[^\x00-\x7f]", text)
         at = first.start() if first else 0
         sample = text[max(at - 15, text.rfind("\n", 0, at) + 1) : at + 25].splitlines()[0]
-        notice(f"Read {name} as {used}, which gives {sample!r}. If that is wrong, give --encoding.")
+        notice(
+            f"Read {name} as {used}, which gives {sample!r}. If that is wrong, give --encoding.",
+            in_report=f"Read {name} as {used}, which was a guess.",
+        )
     return text
 
 

@@ -16,11 +16,9 @@ from inducta.data.matching import key_of
 from inducta.data.schema import POSITIVE_WORDS, Kind, Value, spell
 from inducta.learn.tree.discretise import intervals_of
 from inducta.learn.tree.settings import Settings
-from inducta.model.concept_steps import Boundaries, RowStep
+from inducta.model.concept_steps import RowStep, boundaries_of
 from inducta.model.hypotheses import Hypotheses
 from inducta.model.version_space import ANY, Domain, VersionSpace
-
-_LISTED, _SHOWN_IN_G = 32, 100
 
 
 def eliminate(
@@ -39,7 +37,8 @@ def eliminate(
             conflict=tuple(data.name_of(row) for row in _conflict(space, columns, is_positive)),
         )
 
-    steps, so_far, before = list[RowStep](), empty, _boundaries(empty) if settings.steps else None
+    steps, so_far = list[RowStep](), empty
+    before = boundaries_of(Hypotheses(empty)) if settings.steps else None
     for row in range(min(len(data), MAX_STEPS)):
         if before is None or so_far.collapsed:
             break
@@ -47,22 +46,10 @@ def eliminate(
             [column[row : row + 1] for column in columns], is_positive[row : row + 1]
         )
         codes = tuple(int(column[row]) for column in columns)
-        steps.append(
-            RowStep(data.name_of(row), codes, bool(is_positive[row]), before, _boundaries(so_far))
-        )
-        before = steps[-1].after
+        after = boundaries_of(Hypotheses(so_far))
+        steps.append(RowStep(data.name_of(row), codes, bool(is_positive[row]), before, after))
+        before = after
     return space, steps
-
-
-def _boundaries(space: VersionSpace) -> Boundaries:
-    held = Hypotheses(space)
-    general = (
-        tuple(held.general)
-        if held.general is not None and len(held.general) <= _SHOWN_IN_G
-        else None
-    )
-    members = tuple(held.members()) if held.size is not None and held.size <= _LISTED else None
-    return Boundaries(space.specific, general, held.size, members)
 
 
 def _positive_rows(data: Dataset, positive: Any) -> tuple[Value, Array]:

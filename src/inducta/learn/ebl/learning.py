@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from inducta.core.errors import InputError, LimitError, near_match, not_found
 from inducta.core.events import notice, progress
-from inducta.core.limits import MAX_STEPS
+from inducta.core.limits import MAX_PROOFS_DRAWN, MAX_STEPS
 from inducta.learn.ebl.program import Program
 from inducta.learn.ebl.prover import Prover
 from inducta.learn.ebl.regression import LOCAL, explanation_of, regress, rule_of
@@ -50,7 +50,7 @@ def learn(
                 rule = rule_of(twins)
                 if not any(subsumes(known, rule) for known in rules):
                     rules = [*(known for known in rules if not subsumes(rule, known)), rule]
-                    if steps and len(explanations) < MAX_STEPS:
+                    if len(explanations) < (MAX_STEPS if steps else MAX_PROOFS_DRAWN):
                         explanations.append(explanation_of(twins, rule))
                 proved.append(goal)
                 used.update(step.clause for step in proof)

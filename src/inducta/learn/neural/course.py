@@ -12,12 +12,13 @@ from inducta.data.dataset import Dataset
 from inducta.learn.neural.table import Coding, Rows
 from inducta.model.neural.network import Network, joined_layers, split_layers
 from inducta.model.neural.passes import layer_starts
-from inducta.model.neural.training import EpochEnd, RowUpdate, Rule, Training
+from inducta.model.neural.training import EpochEnd, Plane, RowUpdate, Rule, Training
 
 _LARGEST_WEIGHT = 1e150
 # In about a tenth of a second, a kernel comes back to show progress and to answer Ctrl-C.
 WORK_IN_A_CALL = 200_000_000
 MOST_WEIGHTS_SHOWN = 400
+_ROWS_DRAWN = 500
 
 
 @dataclass(eq=False)
@@ -90,6 +91,14 @@ class Course:
         """Every early epoch, then four in each doubling."""
         drawn = len(self.coding.inputs.ordered) == len(self.data.columns) == 2
         return drawn and self.n_weights < 10_000 and not epoch % (1 << (epoch // 8).bit_length())
+
+    def plane(self) -> Plane:
+        """The snapshots; and if steps were asked for, rows from all through the table."""
+        if not (self.snapshots and self.coding.settings.steps):
+            return Plane(self.snapshots)
+        rows = slice(None, None, len(self.data) // _ROWS_DRAWN + 1)
+        columns = (*self.data.columns, self.data.target)
+        return Plane(self.snapshots, np.column_stack([own.values[rows] for own in columns]))
 
     def model(self, weights: Array, training: Training, **form: Any) -> Network:
         """The model with these weights, which are in the columns' own units."""

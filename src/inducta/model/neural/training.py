@@ -1,6 +1,7 @@
 """Records of training."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Literal
 
 from inducta.core.arrays import Array
@@ -21,6 +22,15 @@ class Training:
     best_epoch: int | None = None
     # Two epochs that ended with the same weights. The start is epoch 0.
     cycle: tuple[int, int] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """With two inputs, what is drawn: the weights after some epochs, and with steps some rows."""
+
+    weights: Mapping[int, Array] = field(default_factory=dict)
+    # Both inputs, and the target.
+    rows: Array | None = None
 
 
 @dataclass(frozen=True)
