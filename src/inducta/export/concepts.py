@@ -129,14 +129,14 @@ def concept_step_blocks(
     for step in steps:
         sign = "positive" if step.positive else "negative"
         yield Heading(f"{printable(step.name)}: {text(step.codes, 'blank')} is {sign}")
+        if step.after.size != 0:
+            yield lattice(space, step.after)
         yield Lines(
             [
                 *(list(changes(step)) or ["No member of S or G that is listed changes."]),
                 *state(step.after),
             ]
         )
-        if step.after.size != 0:
-            yield lattice(space, step.after)
     if n_rows > len(steps):
         yield Lines([f"{counted(n_rows - len(steps), 'more row was', 'more rows were')} left out."])
 

@@ -1,6 +1,7 @@
 """Thresholds and discretisation."""
 
 import math
+import sys
 from datetime import date, datetime
 
 import numpy as np
@@ -49,7 +50,8 @@ def test_a_threshold_is_the_shortest_that_parts_its_neighbours(either_mode, low,
 @given(st.floats(allow_nan=False), st.floats(allow_nan=False), st.booleans())
 def test_the_printed_threshold_parts_any_two_floats(one, other, adjacent):
     low, high = sorted([one, math.nextafter(one, math.inf) if adjacent else other])
-    if low < high:
+    # Thresholds are finite, and none lies below the lowest finite float.
+    if low < high and high > -sys.float_info.max:
         for algorithm in ("cart", "c45"):
             assert low <= float(threshold(low, high, algorithm)) < high
 

@@ -63,8 +63,8 @@ def test_the_table_behind_a_gain():
 
 def test_steps_print_the_fractions_and_name_the_rows(notices):
     text = str(learn_tree(TENNIS, algorithm="id3", steps=True).steps)
-    assert "Entropy = -5/14 log2 5/14 - 9/14 log2 9/14 = 0.9403" in text
-    assert "Gain(Outlook) = 0.9403 - 0.6935 = 0.2467" in text
+    assert "Entropy = −5/14 log₂ 5/14 − 9/14 log₂ 9/14 = 0.9403" in text
+    assert "Gain(Outlook) = 0.9403 − 0.6935 = 0.2467" in text
     assert "Rows: D1, D2, D8, D9, D11" in text
     assert any("Set aside 'Day'" in notice for notice in notices)
 

@@ -14,6 +14,7 @@ from inducta.export.wording import COLOURS
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.colors import Colormap
 
 # It stands for the colour of the page's text, whether that is light or dark.
 INK = "#010203"
@@ -50,6 +51,13 @@ class Chart:
         # Its style sheet would apply to the whole page.
         svg = re.sub(r"<style.*?</style>", "", file.getvalue(), flags=re.DOTALL)
         return svg[svg.index("<svg") :].replace(f": {INK}", ": currentColor")
+
+
+def gradient() -> "Colormap":
+    """From blue to orange. Every colour in it shows on both a light and a dark page."""
+    from matplotlib.colors import LinearSegmentedColormap
+
+    return LinearSegmentedColormap.from_list("inducta", ["#2B8CD6", "#B765A8", "#F08A1D"])
 
 
 def line_chart(
@@ -89,7 +97,7 @@ def scatter_chart(
         axes.set(xlabel=labels[0], ylabel=labels[1])
         axes.locator_params(nbins=6)
         if tint:
-            dots.set_cmap("plasma")
+            dots.set_cmap(gradient())
             axes.figure.colorbar(dots, label=tint[0])
 
     return Chart(caption, draw)

@@ -122,11 +122,11 @@ def _picture(picture: Picture) -> str:
 
     parts = []
     for own in layout.links:
-        parts.append(
-            rf"\qbezier{at(own.curve[0])}{at(own.curve[len(own.curve) // 2])}{at(own.curve[-1])}"
-        )
+        parts += [
+            rf"\qbezier{at(leg[0])}{at(leg[len(leg) // 2])}{at(leg[-1])}" for leg in own.curves
+        ]
         if own.lines:
-            parts.append(put(own.centre, rf"\colorbox{{white}}{{{stacked(own.lines)}}}"))
+            parts.append(put(own.centre, stacked(own.lines)))
     for placed in layout.boxes:
         room = rf"\makebox({placed.size[0] - 6},{placed.size[1] - 6}){{{stacked(placed.lines)}}}"
         parts.append(

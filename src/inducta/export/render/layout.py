@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from rich.cells import cell_len, chop_cells
 
@@ -26,10 +27,10 @@ class PlacedBox:
 
 @dataclass(frozen=True)
 class PlacedLink:
-    """A link, as a cubic Bézier spline from its start."""
+    """A link, as cubic Bézier splines to its label and on from there."""
 
     link: Link
-    curve: Sequence[Point]
+    curves: Sequence[Sequence[Point]]
     lines: Sequence[str]
     centre: Point
 
@@ -49,14 +50,23 @@ def laid_out(picture: Picture) -> Layout:
 
     texts = [[part for line in box.lines for part in wrapped(line)] for box in picture.boxes]
     sizes = [_size(own, _PADDING) if own else (_DOT, _DOT) for own in texts]
-    labels = [wrapped(link.label) for link in picture.links]
-    graph = AGraph(directed=True, strict=False, rankdir="LR" if picture.sideways else "TB")
-    graph.graph_attr.update(nodesep=0.14, ranksep=0.7 if picture.sideways else 0.25)
-    for at, (width, height) in enumerate(sizes):
-        graph.add_node(at, label="", shape="box", width=width / 72, height=height / 72)
+    labels = [wrapped(link.label, _WRAP - 6) for link in picture.links]
+    graph = AGraph(directed=True, rankdir="LR" if picture.sideways else "TB")
+    gap = (0.35 if picture.sideways else 0.18) * (1 if any(labels) else 2.4)
+    graph.graph_attr.update(nodesep=0.14, ranksep=gap)
+
+    def add(name: int | str, size: Point) -> None:
+        graph.add_node(name, label="", shape="box", width=size[0] / 72, height=size[1] / 72)
+
+    for at, size in enumerate(sizes):
+        add(at, size)
+    # A label is a node on its link's way. Graphviz's own labels stand beside the wrong line.
+    ways = []
     for at, (link, label) in enumerate(zip(picture.links, labels, strict=True)):
-        room = {"label": _blank(*_size(label, 2))} if label else {}
-        graph.add_edge(link.start, link.end, str(at), arrowhead="none", **room)
+        if label:
+            add(f"label{at}", _size(label, 1))
+        ways.append(list(pairwise([link.start, *[f"label{at}"] * bool(label), link.end])))
+        graph.add_edges_from(ways[-1], arrowhead="none")
     graph.layout("dot")
     _, _, width, height = map(float, graph.graph_attr["bb"].split(","))
 
@@ -69,10 +79,9 @@ def laid_out(picture: Picture) -> Layout:
         for at, box in enumerate(picture.boxes)
     ]
     links = []
-    for at, (link, label) in enumerate(zip(picture.links, labels, strict=True)):
-        edge = graph.get_edge(link.start, link.end, str(at)).attr
-        curve = list(map(point, edge["pos"].split()))
-        links.append(PlacedLink(link, curve, label, point(edge["lp"]) if label else curve[0]))
+    for link, label, way in zip(picture.links, labels, ways, strict=True):
+        curves = [list(map(point, graph.get_edge(*leg).attr["pos"].split())) for leg in way]
+        links.append(PlacedLink(link, curves, label, point(graph.get_node(way[0][1]).attr["pos"])))
     return Layout((round(width + 2 * _MARGIN), round(height + 2 * _MARGIN)), boxes, links)
 
 
@@ -90,7 +99,3 @@ def wrapped(text: str, width: int = _WRAP) -> list[str]:
 def _size(lines: Sequence[str], padding: int) -> Point:
     widths = (6.5 * cell_len(line) + 2.2 * sum(own.isupper() for own in line) for line in lines)
     return round(max(widths) + 2 * padding), LINE_HEIGHT * len(lines) + padding
-
-
-def _blank(width: float, height: float) -> str:
-    return f'<<TABLE FIXEDSIZE="TRUE" WIDTH="{width}" HEIGHT="{height}"><TR><TD></TD></TR></TABLE>>'

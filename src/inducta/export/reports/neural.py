@@ -12,7 +12,7 @@ from inducta.data.dataset import Column
 from inducta.data.schema import Kind
 from inducta.export.blocks import Box, Heading, Link, Picture
 from inducta.export.neural import ending_text, figure, input_names, neural_blocks, output_names
-from inducta.export.render.charts import INK, Chart, line_chart
+from inducta.export.render.charts import INK, Chart, gradient, line_chart
 from inducta.export.render.html import Page, Part
 from inducta.export.reports.scores import score_parts, score_sentence
 from inducta.export.wording import COLOURS, printable, value_text
@@ -23,14 +23,16 @@ from inducta.model.neural.training import Plane
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_UNITS_DRAWN, _LINKS_LABELLED, _MESH = 8, 16, 160
+_UNITS_DRAWN, _LINKS_LABELLED, _MESH, _TEXTBOOK_ROWS = 8, 16, 160, 20
 
 
 def neural_page(model: Network, plane: Plane, estimate: Estimate | None) -> Page:
     """The weights, the course of training, and how the model did."""
     name, target = "Perceptron" if model.is_perceptron else "Network", printable(model.target.name)
     answer = f"A {name.lower()} of {counted(model.size, 'weight')} predicts {target}. "
-    answer += score_sentence(estimate.scores) if estimate else ending_text(model)
+    # A textbook's few rows are all needed, so accuracy on those held out is no headline.
+    measured = estimate and (model.algorithm != "classic" or estimate.scores.rows > _TEXTBOOK_ROWS)
+    answer += score_sentence(estimate.scores) if estimate and measured else ending_text(model)
     *weights, ending = neural_blocks(model)
     parts: list[Part] = [Heading(f"The {name.lower()}"), network_picture(model), *weights]
     parts += [Heading("Training"), ending, loss_chart(model)]
@@ -60,12 +62,13 @@ def network_picture(model: Network) -> Picture:
     drawn = [np.sort(np.argsort(-own, kind="stable")[:_UNITS_DRAWN]).tolist() for own in pulls]
 
     names, outputs = input_names(inputs), output_names(model)
+    subject = "" if model.regression else f"{printable(model.target.name)} = "
     boxes, number = [Box([names[at]]) for at in drawn[0]], len(inputs)
     for layer, units in zip(model.layers, drawn[1:], strict=True):
         last = layer is model.layers[-1]
         for at in units:
             bias = [f"bias {figure(layer[at, 0], 3)}"] if biased else []
-            title = outputs[at] if last else f"unit {number + at + 1}"
+            title = f"{subject}{outputs[at]}" if last else f"unit {number + at + 1}"
             boxes.append(Box([title, *bias], "first" if last else "plain"))
         number += len(layer)
 
@@ -97,7 +100,7 @@ def _boundary(model: Network, plane: Plane) -> Chart:
         from matplotlib.patches import Patch
 
         palette = ListedColormap([COLOURS[at % len(COLOURS)] for at in range(len(classes) or 1)])
-        tints = "plasma" if model.regression else palette
+        tints = gradient() if model.regression else palette
         final = model.predictions(mesh, x.size)
         low, high = (
             (final.min(), final.max() + 1e-9) if model.regression else (-0.5, len(classes) - 0.5)
@@ -122,7 +125,7 @@ def _boundary(model: Network, plane: Plane) -> Chart:
             axes.scatter(
                 across,
                 up,
-                22,
+                40 if len(known) < 50 else 14,
                 known,
                 cmap=tints,
                 vmin=low,

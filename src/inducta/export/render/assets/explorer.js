@@ -81,7 +81,7 @@
     for (const node of nodes) node.cell?.classList.remove("lit", "passed");
     const unread = fields.findIndex((field) => field.validity.badInput);
     if (unread >= 0) {
-      verdict.value = `${columns[unread].name} is not yet a whole ${fields[unread].type === "number" ? "figure" : "date"}.`;
+      verdict.value = `${columns[unread].name} cannot be read as a ${fields[unread].type === "number" ? "number" : "date"}.`;
       return;
     }
     const keys = fields.map((field, at) => keyOf(field, columns[at]));

@@ -6,7 +6,7 @@
   const more = widget.querySelector("[name=more]");
   const headers = [...widget.querySelectorAll("th")];
   const folded = items.map((item) => item.toLowerCase());
-  let most = 25;
+  let most = 30;
 
   // A row has a list of items for each side, and then each measure's text and rank.
   const textOf = (row, at) => (at < sides.length ? row[at].map((code) => items[code]).join(", ") : row[at][0]);

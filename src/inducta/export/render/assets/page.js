@@ -23,6 +23,15 @@ function widgetData(widget) {
   return JSON.parse(widget.querySelector("script").textContent);
 }
 
+/** Scroll each picture that is too wide to its current box, or else its first. */
+function revealPictures() {
+  for (const picture of document.querySelectorAll(".picture")) {
+    const box = picture.querySelector(".box.current") ?? picture.querySelector(".box");
+    if (!picture.closest("[hidden]")) reveal(picture.parentNode, box);
+  }
+}
+revealPictures();
+
 // A chart's frames, one at a time.
 for (const control of document.querySelectorAll(".frames")) {
   const names = JSON.parse(control.dataset.frames);
@@ -50,8 +59,7 @@ for (const nav of document.querySelectorAll("#working nav")) {
       part.classList.toggle("current", stage === settled);
       part.classList.toggle("cut", stage >= cut);
     }
-    const current = document.querySelector("#working .box.current");
-    if (current) reveal(current.closest(".scroll"), current);
+    revealPictures();
   };
 
   const show = () => {
