@@ -2,7 +2,7 @@
 
 import sys
 
-from benchmarks import concepts, neural
+from benchmarks import concepts, neural, reading
 from benchmarks.baskets import mining, script
 from benchmarks.evolution import race
 from benchmarks.quality import defaults, depth, regression
@@ -26,6 +26,8 @@ BENCHMARKS = {
     "neural": neural.run_speed,
     "evolution": race.run,
     "optima": race.run_optima,
+    "reading": reading.run,
+    "growth": reading.run_growth,
     "start": footprint.run_start,
 }
 

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from inducta.api.evolving import evolve as evolve
     from inducta.api.explaining import Generalization as Generalization
     from inducta.api.explaining import generalize as generalize
+    from inducta.api.inspecting import inspect as inspect
     from inducta.api.loading import load as load
     from inducta.api.mining import association_rules as association_rules
     from inducta.api.mining import frequent_itemsets as frequent_itemsets
@@ -50,6 +51,7 @@ _MODULES = {
     "evolved": ("Evolved",),
     "evolving": ("evolve",),
     "explaining": ("Generalization", "generalize"),
+    "inspecting": ("inspect",),
     "loading": ("load",),
     "mining": ("association_rules", "frequent_itemsets"),
     "neural": ("Network", "Perceptron", "learn_network", "learn_perceptron"),

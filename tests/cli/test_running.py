@@ -8,6 +8,8 @@ import sys
 from pathlib import Path
 from subprocess import PIPE
 
+import pytest
+
 import inducta
 from tests.support.outside import COMMAND, EXAMPLES, TENNIS
 from tests.support.tables import random_table
@@ -75,7 +77,21 @@ def test_kernels_compile_where_no_cache_can_be_written(tmp_path):
     assert out.splitlines() == [str(package / "data" / "schema.py"), "0", "True"]
 
 
-def test_an_ascii_locale(write):
-    file = write("颜色,y\n" + "红,a\n绿,b\n" * 4)
-    variables = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
-    assert "-> a" in run([*COMMAND, "tree", file], env=os.environ | variables)
+def test_a_full_disk_leaves_the_old_file_and_nothing_else(write, tmp_path):
+    old = write("old", "model.json")
+    capped = ["sh", "-c", 'ulimit -f 0; exec "$@"', "sh", *COMMAND]
+    ran = subprocess.run([*capped, "tree", TENNIS, "--save", old], capture_output=True, text=True)
+    assert (ran.returncode, old.read_text(), list(tmp_path.iterdir())) == (2, "old", [old])
+    assert "Cannot write" in ran.stderr
+
+
+@pytest.mark.parametrize(
+    "command", ["inspect", "tree", "rules", "concept", "perceptron", "itemsets", "associate"]
+)
+def test_control_characters_never_reach_the_terminal(cli, write, command):
+    rows = "\x1b[2Ja\x9b,yes\n" * 9 + "b\x07\u202e,no\n" * 9
+    options = ["--layout", "table", "--min-count", 2] * (command in ("itemsets", "associate"))
+    steps = ["--steps"] * (command != "inspect")
+    shown = cli(command, write(f"x\x1b,y\n{rows}", "\x1b.csv"), *options, *steps)
+    assert "\\x1b" in shown.out
+    assert (shown.out + shown.err).replace("\n", "").isprintable()

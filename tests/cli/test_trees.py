@@ -80,7 +80,7 @@ def test_predict_prints_the_rows_with_their_answers(cli, model):
     ("arguments", "message"),
     [
         (["tree", "absent.csv"], "There is no file absent.csv"),
-        (["tree", TENNIS, "--target", "playtennis"], "Did you mean 'PlayTennis'"),
+        (["tree", TENNIS, "--target", "Playtenis"], "Did you mean 'PlayTennis'"),
         (["tree", TENNIS, "--max-depth", "deep"], "max-depth"),
         (["tree", TENNIS, "--output", "tree.doc"], "must be one of"),
         (["tree", TENNIS, "--save", "absent/model.json"], "no folder absent"),

@@ -13,8 +13,9 @@ def test_columns_are_found_by_name():
     tree = learn_tree(table, "y")
     other = table.select(pl.lit(1).alias("extra"), *table.columns[::-1]).drop("y")
     assert (tree.predict(other) == tree.predict(table)).all()
-    with pytest.raises(InputError, match=r"no column 'many'.*Did you mean 'Many'"):
-        tree.predict(table.rename({"many": "Many"}))
+    with pytest.raises(InputError, match=r"no column 'many'.*Did you mean 'manny'"):
+        tree.predict(table.rename({"many": "manny"}))
+    assert (tree.predict(table.rename({"many": "MANY "})) == tree.predict(table)).all()
     assert len(tree.predict(table.clear())) == 0
 
 

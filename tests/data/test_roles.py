@@ -57,7 +57,7 @@ def test_numbers_can_be_categories():
 @pytest.mark.parametrize(
     ("table", "options", "message"),
     [
-        (SORTED, {"target": "Y"}, "no column 'Y' in the table. Did you mean 'y'"),
+        (SORTED, {"target": "yy"}, "no column 'yy' in the table. Did you mean 'y'"),
         (SORTED, {"ignore": "xx"}, "Did you mean 'x'"),
         (SORTED, {"ignore": "x"}, "no column in the table to learn from"),
         (SORTED, {"target": "y", "ignore": "y"}, "both the target and ignored"),

@@ -24,6 +24,12 @@ def test_no_text_becomes_a_formula():
         assert b"<f>" not in book.read("xl/worksheets/sheet1.xml")
 
 
+def test_signs_and_numbers_are_written_as_they_are_and_sums_are_not():
+    safe, sums = ["+", "-", "-1", "-1,200.5", "+1e5", "+/-"], ["+1+1", "-2*3", "\t=A1", "-\n1+A1"]
+    rows = csv.reader(io.StringIO(frame_bytes(pl.DataFrame({"x": safe + sums}), ".csv").decode()))
+    assert [row[0] for row in rows] == ["x", *safe, *(f"'{own.lstrip()}" for own in sums)]
+
+
 def test_a_terminal_is_shown_control_characters_and_never_sent_them():
     table = pl.DataFrame({"a\x1b[2J": ["x\ny", "\x07"] * 4, "y": ["汉字", "\rb"] * 4})
     tree = learn_tree(table, "y", steps=True)

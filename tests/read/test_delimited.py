@@ -71,7 +71,7 @@ def test_repeated_and_empty_names(write, notices):
         ("a,b,c\n1,2,3\n4,5\n", "Line 3 .* has 2 cells, but the header, on line 1, has 3"),
         ("a,b\n1,2\n\n3,4,5\n", "Line 4 .* has 3 cells"),
         ('a,b\n1,2\n3,"open\n5,6\n', "Line 3 .* never closed"),
-        ("5.1,3.5,setosa\n4.9,3.0,setosa\n", "should name the columns"),
+        ("land,2020\nChad,1950\nPeru,2013\n", "--header 1 if it names them"),
         (gzip.compress(b"a,b\n1,2\n", mtime=0)[:-6], "damaged or cut short"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "is not text"),
     ],

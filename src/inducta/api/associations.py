@@ -98,7 +98,7 @@ class AssociationRules(Saveable, Result):
         if len(unknown := new.items.filter(codes < 0)):
             notice(f"The rules' baskets never held {listing(unknown.to_list(), 3)}.")
         owners, held = (
-            np.repeat(np.arange(len(new)), new.contents.lengths),
+            new.contents.owners,
             codes[new.contents.codes],
         )
         owners, frame = self._suggest(grouped(owners[held >= 0], held[held >= 0], len(new)), top)

@@ -4,8 +4,8 @@ from inspect import signature
 from typing import Any, TypeAlias
 
 from inducta.api.tables import Names, names
-from inducta.core.errors import near_match
 from inducta.data.baskets import Baskets, Layout
+from inducta.data.options import FILE_OPTIONS, check_keywords, file_options
 from inducta.read.baskets.opening import open_baskets
 from inducta.read.baskets.options import Options
 
@@ -26,9 +26,9 @@ def read_baskets(
     ignore: Names = (),
     categorical: Names = (),
     bins: int | None = None,
-    encoding: str | None = None,
+    **reading: Any,
 ) -> Baskets:
-    """Read baskets once, to mine them as often as needed.
+    """Read baskets once, to mine them as often as needed. Further keywords are `read_table`'s.
 
     Args:
         source: The path of a file, a frame, a sparse matrix, or an iterable of lists of items.
@@ -40,20 +40,21 @@ def read_baskets(
         ignore: Columns to leave out.
         categorical: Columns of numbers whose values are items as they stand.
         bins: The number of intervals into which a table's numbers are cut, 5 by default.
-        encoding: A file's encoding, if the guess is wrong.
     """
     columns = names(ignore), names(categorical)
     return open_baskets(
-        source, Options(layout, basket, item, quantity, separator, *columns, bins, encoding)
+        source,
+        Options(layout, basket, item, quantity, separator, *columns, bins, file_options(reading)),
     )
 
 
 def reading_options(keywords: dict[str, Any], known: list[str]) -> Options:
     """The keywords of `read_baskets` that another function was given beside its `known` ones."""
-    choices = list(signature(read_baskets).parameters)[1:]
-    for keyword in keywords.keys() - choices:
-        raise TypeError(f"There is no option {keyword!r}.{near_match(keyword, choices + known)}")
+    choices = [*list(signature(read_baskets).parameters)[1:-1], *FILE_OPTIONS]
+    check_keywords(keywords.keys() - choices, [*choices, *(set(known) - keywords.keys())])
+    own = {key: keywords[key] for key in keywords.keys() - FILE_OPTIONS}
+    file = file_options({key: keywords[key] for key in keywords.keys() & FILE_OPTIONS})
     listed: dict[str, Any] = {
         key: names(keywords[key]) for key in keywords.keys() & {"ignore", "categorical"}
     }
-    return Options(**keywords | listed)
+    return Options(**own | listed, file=file)

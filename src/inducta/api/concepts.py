@@ -17,6 +17,7 @@ from inducta.core.errors import InputError, LimitError
 from inducta.core.events import without_notices
 from inducta.core.limits import MAX_BOUNDARY
 from inducta.data.matching import match_columns
+from inducta.data.options import file_options
 from inducta.data.schema import Value
 from inducta.export.blocks import Block
 from inducta.export.concepts import (
@@ -142,12 +143,12 @@ class Concept(Saveable, Result):
         pairs = zip(self.model.domains, hypothesis, strict=True)
         return {own.attribute.name: value_name(own, code) for own, code in pairs if code != ANY}
 
-    def _rows(self, table: Table, encoding: str | None = None, threads: int | None = None) -> Array:
+    def _rows(self, table: Table, threads: int | None = None, **reading: Any) -> Array:
         space = self.model
         if space.collapsed:
             raise InputError(conflict_text(space))
         used = {at: space.attributes[at] for at in space.used_columns}
-        source = open_table(table, encoding, [own.name for own in used.values()])
+        source = open_table(table, file_options(reading), [own.name for own in used.values()])
         return space.rows(match_columns(source, used, threads), source.n_rows)
 
     def _reason(self, row: Array, verdict: int) -> str:
@@ -199,10 +200,10 @@ def learn_concept(
     ignore: Names = (),
     categorical: Names = (),
     use: Names = (),
-    encoding: str | None = None,
     steps: bool = False,
     seed: int = 0,
     threads: int | None = None,
+    **reading: Any,
 ) -> Concept:
     """Find every conjunction of values that fits the rows. Other options are `learn_tree`'s.
 
@@ -229,8 +230,8 @@ def learn_concept(
         use=use,
         mentioned=cuts or (),
         task="classification",
-        encoding=encoding,
         threads=threads,
+        **reading,
     )
     space, records = eliminate(data, positive, settings)
     return Concept(

@@ -19,9 +19,9 @@ from inducta.learn.ebl.learning import learn
 from inducta.model.evaluation import Estimate
 from inducta.model.prolog.explanations import Learned
 from inducta.model.prolog.writing import Writer
-from inducta.read.files import decode, read_bytes
+from inducta.read.files import name_of
 from inducta.read.prolog import read_goal, read_program
-from inducta.read.table import name_of
+from inducta.read.text import read_text
 
 if TYPE_CHECKING:
     from inducta.export.render.html import Page
@@ -108,4 +108,4 @@ def _text_of(source: Source, encoding: str | None) -> tuple[str, str]:
     """A name and a text. No program ends in .pl, so a string that does is a path."""
     if isinstance(source, str) and ("\n" in source or not source.endswith(".pl")):
         return "the program", source
-    return name_of(source), decode(read_bytes(source), encoding, name_of(source))
+    return name_of(source), read_text(source, encoding)

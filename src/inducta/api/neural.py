@@ -14,6 +14,7 @@ from inducta.api.tables import Names, Table, training_rows, validation_rows
 from inducta.core.arrays import Array
 from inducta.core.errors import counted
 from inducta.data.dataset import Dataset
+from inducta.data.options import file_options
 from inducta.data.roles import Task
 from inducta.export.blocks import Block
 from inducta.export.neural import contribution_reasons, input_names, neural_blocks
@@ -142,10 +143,10 @@ def learn_perceptron(
     use: Names = (),
     weight: str | None = None,
     weight_kind: Literal["auto", "counts", "relative"] = "auto",
-    encoding: str | None = None,
     steps: bool = False,
     seed: int = 0,
     threads: int | None = None,
+    **reading: Any,
 ) -> Perceptron:
     """Train a perceptron. Options not described here are `learn_tree`'s.
 
@@ -188,10 +189,10 @@ def learn_network(
     use: Names = (),
     weight: str | None = None,
     weight_kind: Literal["auto", "counts", "relative"] = "auto",
-    encoding: str | None = None,
     steps: bool = False,
     seed: int = 0,
     threads: int | None = None,
+    **reading: Any,
 ) -> Network:
     """Train a network. Options not described here are `learn_perceptron`'s or `learn_tree`'s.
 
@@ -222,10 +223,10 @@ def _learned(
     """Divide a learner's options between reading and training, and do both."""
     own = {name: options[name] for name in NeuralSettings.__dataclass_fields__ if name in options}
     settings = NeuralSettings(**own)
-    reading = {name: options[name] for name in options.keys() - own.keys()}
-    data = training_rows(**reading, threads=settings.threads)
+    roles = {name: options[name] for name in options.keys() - own.keys() - {"reading"}}
+    data = training_rows(**roles, **options["reading"], threads=settings.threads)
     if settings.validation is not None:
-        held = validation_rows(settings.validation, data, options["encoding"])
+        held = validation_rows(settings.validation, data, file_options(options["reading"]))
         settings = replace(settings, validation=held)
     model, course = train(data, settings)
     blocks = partial(training_blocks, model, course.records, len(data), course.rule)

@@ -16,6 +16,7 @@ from inducta.core.arrays import Array, frozen
 from inducta.core.errors import InputError, check_range, listing, not_found
 from inducta.data.dataset import Column
 from inducta.data.matching import key_of, match_columns
+from inducta.data.options import file_options
 from inducta.data.schema import spell
 from inducta.data.source import Source
 from inducta.model.decider import Decider
@@ -75,10 +76,10 @@ class Predictor(Saveable, Result):
         return self.model.shares(*self.matched(table, **reading))
 
     def matched(
-        self, table: Table, *, encoding: str | None = None, threads: int | None = None
+        self, table: Table, *, threads: int | None = None, **reading: Any
     ) -> tuple[dict[int, Column], int, int | None]:
         """The columns that the model uses, read with the training types; the rows; the threads."""
-        source = open_table(table, encoding, self.columns)
+        source = open_table(table, file_options(reading), self.columns)
         used = {at: self.model.attributes[at] for at in self.model.used_columns}
         return match_columns(source, used, threads), source.n_rows, threads
 

@@ -44,7 +44,7 @@ class ReadableModel(Predictor):
         """Each row's class, or number. Columns are found by name, and read with the training types.
 
         With a `threshold`, a row gets the class `positive` if its probability is at least that.
-        The other keywords, here and below, are a file's `encoding` and the most `threads`.
+        The other keywords, here and below, are those of `read_table`, and the most `threads`.
         """
         return self.answers(positive, threshold).take(self.outcomes(table, **reading))
 

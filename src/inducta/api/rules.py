@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from inducta.api.readable import ReadableModel
 from inducta.api.result import with_notices
 from inducta.api.steps import Steps
 from inducta.api.tables import Names, Table, training_rows, validation_rows
 from inducta.core.errors import counted
+from inducta.data.options import file_options
 from inducta.data.roles import Task
 from inducta.export.blocks import Block, Code
 from inducta.export.logic import rules_text
@@ -58,11 +59,11 @@ def learn_rules(
     use: Names = (),
     weight: str | None = None,
     weight_kind: Literal["auto", "counts", "relative"] = "auto",
-    encoding: str | None = None,
     steps: bool = False,
     other_sizes: bool = False,
     seed: int = 0,
     threads: int | None = None,
+    **reading: Any,
 ) -> Rules:
     """Learn an ordered list of if-then rules. Options not described here are `learn_tree`'s.
 
@@ -87,10 +88,10 @@ def learn_rules(
         weight=weight,
         weight_kind=weight_kind,
         task=task,
-        encoding=encoding,
         threads=threads,
+        **reading,
     )
-    held = None if validation is None else validation_rows(validation, data, encoding)
+    held = None if validation is None else validation_rows(validation, data, file_options(reading))
     records: list[RuleStep] = []
     model, others = build_rules(data, settings, held, records if steps else None)
     shown = Steps(records, partial(rule_blocks, records)) if steps else None

@@ -10,6 +10,7 @@ from inducta.api.predictor import Predictor
 from inducta.api.tables import Table, names, training_rows
 from inducta.data.dataset import Dataset
 from inducta.data.matching import match_labelled
+from inducta.data.options import FILE_OPTIONS, file_options
 from inducta.data.source import Source
 from inducta.export.render.plain import plain_text
 from inducta.export.scores import scores_blocks
@@ -51,12 +52,11 @@ class Evaluation:
         return f"<Evaluation: {' '.join(str(self).splitlines()[0].split())}>"
 
 
-def evaluate(
-    model: Predictor | Concept, table: Table, *, encoding: str | None = None
-) -> Evaluation:
+def evaluate(model: Predictor | Concept, table: Table, **reading: Any) -> Evaluation:
     """Score a model on a table that has its target. Rows are weighted as in training."""
     others = {size: own.model for size, own in model.other_sizes.items()}
-    return Evaluation(on_table(model.model, others, open_table(table, encoding)))
+    source = open_table(table, file_options(reading), sought=[model.target])
+    return Evaluation(on_table(model.model, others, source))
 
 
 def on_table(model: Model | VersionSpace, others: Mapping[int, Model], source: Source) -> Estimate:
@@ -86,7 +86,7 @@ def cross_validate(
     Folds keep the classes' shares, and do not depend on the order of the rows. The other options
     are the learner's.
     """
-    reading = signature(training_rows).parameters.keys() & options.keys()
+    reading = {*signature(training_rows).parameters, *FILE_OPTIONS} & options.keys()
     mentioned = columns_named(
         *(names(options.get(name) or ()) for name in ("split", "order", "cuts"))
     )

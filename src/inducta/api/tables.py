@@ -8,10 +8,12 @@ from typing import Any, TypeAlias
 import numpy as np
 import polars as pl
 
+from inducta.data.cells.types import infer_types
 from inducta.data.dataset import Column, Dataset
 from inducta.data.matching import match_labelled
+from inducta.data.names import resolved
+from inducta.data.options import FileOptions, file_options
 from inducta.data.roles import Roles, prepare
-from inducta.data.text import infer_types
 from inducta.read.table import open_table
 
 # A polars or pandas frame, an Arrow table, or the path of a file.
@@ -19,12 +21,13 @@ Table: TypeAlias = Any
 Names: TypeAlias = str | Iterable[str]
 
 
-def read_table(path: str | os.PathLike[str], *, encoding: str | None = None) -> pl.DataFrame:
+def read_table(path: str | os.PathLike[str], **reading: Any) -> pl.DataFrame:
     """Read CSV, TSV, Parquet, Excel, ARFF or C4.5 files, gzipped or not; "-" is standard input.
 
-    The dialect, the encoding and each column's type are worked out from the file.
+    The dialect, the encoding and each column's type are worked out from the file. Where it leaves
+    a doubt, the keywords are `encoding`, `sheet`, `header`, `decimal`, `dates` and `spellings`.
     """
-    return infer_types(open_table(path, encoding)).frame()
+    return infer_types(open_table(path, file_options(reading))).frame()
 
 
 def training_rows(
@@ -38,25 +41,33 @@ def training_rows(
     weight: str | None = None,
     weight_kind: str = "auto",
     task: str = "auto",
-    encoding: str | None = None,
     threads: int | None = None,
+    **reading: Any,
 ) -> Dataset:
     """A table, encoded for learning. One that already is, such as a fold, passes through."""
+    options = file_options(reading)
     if isinstance(table, Dataset):
         return table
-    source = open_table(table, encoding)
-    kept = (*names(use), *(name for name in mentioned if name in source.columns))
+    source = open_table(table, options, sought=[target] if target else ())
+    kept = (
+        *names(use),
+        *(own for own in mentioned if resolved(own, source.columns) in source.columns),
+    )
     roles = Roles(target, names(ignore), names(categorical), kept, weight, weight_kind, task)
     return prepare(source, roles, threads)
 
 
-def validation_rows(table: Table, data: Dataset, encoding: str | None) -> Dataset:
+def validation_rows(table: Table, data: Dataset, options: FileOptions) -> Dataset:
     """A table to prune on, encoded as the training rows are."""
     if isinstance(table, Dataset):
         return table
     every, target = range(len(data.columns)), data.target.attribute
     held = match_labelled(
-        open_table(table, encoding), data.attributes, every, target, data.weight_name
+        open_table(table, options.for_another_file()),
+        data.attributes,
+        every,
+        target,
+        data.weight_name,
     )
     if data.regression:
         return held

@@ -11,6 +11,7 @@ from inducta.api.rules import Rules
 from inducta.api.steps import Steps
 from inducta.api.tables import Names, Table, names, training_rows, validation_rows
 from inducta.core.errors import counted
+from inducta.data.options import file_options
 from inducta.data.roles import Task
 from inducta.export.blocks import Block, Code
 from inducta.export.pictures import dot_text, picture_bytes
@@ -99,13 +100,15 @@ def learn_tree(
     use: Names = (),
     weight: str | None = None,
     weight_kind: Literal["auto", "counts", "relative"] = "auto",
-    encoding: str | None = None,
     steps: bool = False,
     other_sizes: bool = False,
     seed: int = 0,
     threads: int | None = None,
+    **reading: Any,
 ) -> DecisionTree:
     """Learn a decision tree. An option left as None takes the algorithm's own value.
+
+    Further keywords are those of `read_table`.
 
     Args:
         table: A polars or pandas frame, an Arrow table, or the path of a file.
@@ -135,7 +138,6 @@ def learn_tree(
         use: Columns to keep, though they seem only to name the rows.
         weight: A column of rows' weights.
         weight_kind: Whether a weight of 3 counts as three rows, or is only relative to others.
-        encoding: A file's encoding, if the guess is wrong.
         steps: Keep the working, in the model's `steps`.
         other_sizes: Keep smaller and larger parts of the tree that `auto` grew, in `other_sizes`.
         seed: Decides which rows are held back, where some are.
@@ -152,8 +154,8 @@ def learn_tree(
         weight=weight,
         weight_kind=weight_kind,
         task=task,
-        encoding=encoding,
         threads=threads,
+        **reading,
     )
     settings = settle(
         algorithm,
@@ -179,7 +181,7 @@ def learn_tree(
         seed=seed,
         threads=threads,
     )
-    held = None if validation is None else validation_rows(validation, data, encoding)
+    held = None if validation is None else validation_rows(validation, data, file_options(reading))
     tree, working, others = build_tree(data, settings, held)
     shown = Steps(working.steps, partial(working_blocks, working)) if working else None
     return DecisionTree(

@@ -36,7 +36,7 @@ def compare(
         json: Print the result as one JSON object.
     """
     to = Delivery(output, json, report).checked(TABLE_FORMATS, [file])
-    data = training_rows(file, **vars(table or TableOptions()), threads=threads)
+    data = training_rows(file, **(table or TableOptions()).keywords(), threads=threads)
     chosen = learners.replace(",", " ").split()
     frame = comparing.compare(data, learners=chosen, folds=folds, seed=seed, threads=threads)
     target, folds = data.target.attribute.name, min(folds, len(data))

@@ -11,6 +11,7 @@ from inducta.api.scoring import evaluate
 from inducta.api.tables import training_rows
 from inducta.api.trees import learn_tree
 from inducta.cli.help import options_of
+from inducta.cli.options import USUALLY, Reading
 from inducta.cli.results import TEXT_FORMATS, Delivery
 from inducta.cli.terminal import say
 from inducta.cli.tree import cut_points
@@ -38,7 +39,7 @@ def concept(
     ignore: tuple[str, ...] = (),
     categorical: tuple[str, ...] = (),
     use: tuple[str, ...] = (),
-    encoding: str | None = None,
+    reading: Reading = USUALLY,
     test: str | None = None,
     steps: bool = False,
     save: Path | None = None,
@@ -74,7 +75,7 @@ def concept(
         "mentioned": points,
     }
     data = training_rows(
-        file, target, **roles, task="classification", encoding=encoding, threads=threads
+        file, target, **roles, task="classification", **vars(reading), threads=threads
     )
     first = learn_concept(
         data,
@@ -87,7 +88,11 @@ def concept(
         threads=threads,
     )
     model = _questioned(first) if ask else first
-    scores = evaluate(model, test, encoding=encoding) if test and model.size != 0 else None
+    scores = (
+        evaluate(model, test, **vars(reading.for_another_file()))
+        if test and model.size != 0
+        else None
+    )
     if save:
         model.save(save)
 

@@ -8,7 +8,7 @@ from inducta.cli.results import DOCUMENT_FORMATS, Delivery
 from inducta.core.events import status
 from inducta.core.limits import MAX_INFERENCES
 from inducta.export.explanations import learned_blocks
-from inducta.read.files import decode, read_bytes
+from inducta.read.text import read_text
 
 
 @options_of(generalize)
@@ -41,7 +41,7 @@ def ebl(
     prolog = output if output and output.suffix.lower() not in DOCUMENT_FORMATS else None
     to = Delivery(None if prolog else output, json, report, steps)
     to.checked(DOCUMENT_FORMATS, [*map(str, (file, *more)), goals], prolog, save)
-    lines = decode(read_bytes(goals), encoding, goals).splitlines() if goals else []
+    lines = read_text(goals, encoding).splitlines() if goals else []
     learned = generalize(
         [file, *more],
         [*goal, *(line for line in lines if line.strip() and not line.lstrip().startswith("%"))],

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from inducta.api import scoring
 from inducta.api.loading import load_predictor
+from inducta.cli.options import USUALLY, Reading
 from inducta.cli.results import TEXT_FORMATS, Delivery
 from inducta.export.scores import scores_blocks, scores_record
 
@@ -13,7 +14,7 @@ def evaluate(
     file: str,
     /,
     *,
-    encoding: str | None = None,
+    reading: Reading = USUALLY,
     output: Path | None = None,
     report: Path | None = None,
     json: bool = False,
@@ -23,14 +24,13 @@ def evaluate(
     Args:
         model: A model that --save wrote.
         file: The rows, with the model's target; - for standard input.
-        encoding: The file's encoding, if the guess is wrong.
         output: Write the result to a .txt, .json, .md or .tex file.
         report: Write a report to this HTML file.
         json: Print the result as one JSON object.
     """
     to = Delivery(output, json, report).checked(TEXT_FORMATS, [model, file])
     loaded = load_predictor(model)
-    scores = scoring.evaluate(loaded, file, encoding=encoding)
+    scores = scoring.evaluate(loaded, file, **vars(reading))
     record = {"rows": scores.rows, "target": loaded.target, "size": loaded.size}
     to.write_report(lambda: loaded._page(scores.estimate))
     to.send(lambda: scores_blocks(scores.scores), lambda: record | scores_record(scores.scores))

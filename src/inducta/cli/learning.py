@@ -14,6 +14,7 @@ from inducta.api.scoring import fitter, on_table, plain_models
 from inducta.api.tables import training_rows, validation_rows
 from inducta.api.trees import learn_tree
 from inducta.cli.help import options_of
+from inducta.cli.options import USUALLY, Reading
 from inducta.cli.results import TEXT_FORMATS, Delivery
 from inducta.core.errors import InputError, counted
 from inducta.data.dataset import Dataset
@@ -42,7 +43,12 @@ class TableOptions:
     use: tuple[str, ...] = ()
     weight: str | None = None
     weight_kind: Literal["auto", "counts", "relative"] = "auto"
-    encoding: str | None = None
+    reading: Reading = USUALLY
+
+    def keywords(self) -> dict[str, Any]:
+        """As `training_rows` takes them."""
+        own = vars(self).copy()
+        return {**vars(own.pop("reading")), **own}
 
 
 @Parameter(name="*")
@@ -88,8 +94,11 @@ class Lesson:
         self._to.checked(TEXT_FORMATS, [file, run.test, validation], run.save)
         if run.test and run.folds is not None:
             raise InputError("Give --test or --folds, not both: each is a way to measure accuracy.")
-        self.source: Source = open_table(file, self._table.encoding)
-        self._test = open_table(run.test, self._table.encoding) if run.test else None
+        reading, sought = self._table.reading, [self._table.target] if self._table.target else []
+        self.source: Source = open_table(file, reading, sought=sought)
+        self._test = (
+            open_table(run.test, reading.for_another_file(), sought=sought) if run.test else None
+        )
 
     def teach(
         self,
@@ -101,11 +110,11 @@ class Lesson:
         """Learn, measure, save and print. The nouns are the model's, and its parts' for 1 and 2."""
         run = self._run
         data: Dataset = training_rows(
-            self.source, **vars(self._table), mentioned=mentioned, threads=run.threads
+            self.source, **self._table.keywords(), mentioned=mentioned, threads=run.threads
         )
         options = options | {"threads": run.threads}
         if self._validation:
-            options["validation"] = validation_rows(self._validation, data, self._table.encoding)
+            options["validation"] = validation_rows(self._validation, data, self._table.reading)
         sized = options | dict.fromkeys(
             {"other_sizes"} & signature(learner).parameters.keys(), True
         )

@@ -35,6 +35,11 @@ app = App(
 )
 # Each command's module, purpose and example.
 _COMMANDS = {
+    "inspect": (
+        "inspect",
+        "Show how a table is read: each column's type, blanks, distinct values and role.",
+        "loans.xlsx --target default",
+    ),
     "tree": (
         "tree",
         "Learn a decision tree, and measure it on rows that it did not see.",

@@ -12,6 +12,7 @@ from inducta.api.associations import AssociationRules, Itemsets
 from inducta.api.baskets import read_baskets
 from inducta.api.mining import association_rules, frequent_itemsets
 from inducta.cli.help import options_of
+from inducta.cli.options import USUALLY, Reading
 from inducta.cli.results import TABLE_FORMATS, Delivery
 from inducta.core.errors import counted
 from inducta.core.limits import MAX_RESULTS
@@ -20,7 +21,7 @@ from inducta.export.blocks import Lines
 from inducta.export.wording import printable
 from inducta.learn.association.settings import Algorithm
 from inducta.model.associations import ItemsetKind, Keep
-from inducta.read.table import name_of
+from inducta.read.files import name_of
 
 SortBy = Literal["leverage", "lift", "confidence", "support", "conviction", "p-value", "p_value"]
 
@@ -39,7 +40,12 @@ class ReadingOptions:
     ignore: tuple[str, ...] = ()
     categorical: tuple[str, ...] = ()
     bins: int | None = None
-    encoding: str | None = None
+    file: Reading = USUALLY
+
+    def keywords(self) -> dict[str, Any]:
+        """As `read_baskets` takes them."""
+        own = vars(self).copy()
+        return {**vars(own.pop("file")), **own}
 
 
 @Parameter(name="*")
@@ -166,7 +172,7 @@ class _Job:
         # Apriori's scans show counts and no baskets, so its report has them unasked.
         self._scans = search.steps or bool(to.report and search.algorithm == "apriori")
         self.options: dict[str, Any] = vars(search) | {"steps": self._scans or self._to.needs_steps}
-        self.baskets = read_baskets(file, **vars(reading or ReadingOptions()))
+        self.baskets = read_baskets(file, **(reading or ReadingOptions()).keywords())
 
     def deliver(
         self,

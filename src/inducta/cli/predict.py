@@ -8,6 +8,7 @@ import polars as pl
 
 from inducta.api.concepts import Concept
 from inducta.api.loading import load_predictor
+from inducta.cli.options import USUALLY, Reading
 from inducta.cli.results import check_destinations, write_out
 from inducta.core.errors import InputError, counted
 from inducta.core.events import status, without_notices
@@ -27,7 +28,7 @@ def predict(
     positive: str | None = None,
     threshold: float | None = None,
     output: Path | None = None,
-    encoding: str | None = None,
+    reading: Reading = USUALLY,
     json: bool = False,
     threads: int | None = None,
 ) -> None:
@@ -41,13 +42,14 @@ def predict(
         positive: The class that --threshold is for.
         threshold: Predict the positive class wherever its probability is at least this.
         output: A .csv, .tsv, .parquet, .xlsx, .json or .jsonl file. By default, CSV is printed.
-        encoding: The file's encoding, if the guess is wrong.
         json: Print one JSON object, with the predictions in a list.
         threads: The most threads to use. By default, one for each core.
     """
     check_destinations([output], [model, file])
     extension = format_of(output, FRAME_FORMATS) if output else ".csv"
-    loaded, source = load_predictor(model), open_table(file, encoding)
+    loaded = load_predictor(model)
+    needed = [loaded.model.attributes[at].name for at in loaded.model.used_columns]
+    source = open_table(file, reading, sought=needed, as_written=True)
     options: dict[str, Any] = {"threads": threads}
     if positive is not None or threshold is not None:
         if isinstance(loaded, Concept):

@@ -36,7 +36,7 @@ def recommend(
     to = Delivery(output, json).checked(TABLE_FORMATS, [model, file])
     rules = load_as(AssociationRules, model)
     if file is not None:
-        frame = rules.recommend_many(file, top, **vars(reading or ReadingOptions()))
+        frame = rules.recommend_many(file, top, **(reading or ReadingOptions()).keywords())
     elif len(items) == 1 and Path(items[0]).suffix and Path(items[0]).exists():
         raise InputError(f"{items[0]} is a file. To read baskets from it, give --file {items[0]}")
     else:

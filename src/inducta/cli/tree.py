@@ -6,6 +6,7 @@ from inducta.api.trees import learn_tree
 from inducta.cli.help import options_of
 from inducta.cli.learning import Lesson, RunOptions, TableOptions
 from inducta.core.errors import InputError
+from inducta.data.names import resolved
 from inducta.learn.tree.by_hand import columns_named
 from inducta.learn.tree.settings import Algorithm, Criterion, Discretisation, Pruning
 
@@ -71,7 +72,11 @@ def tree(
 
 
 def _listed(given: str, columns: Any) -> list[str]:
-    return [given] if given in columns else [name.strip() for name in given.split(",")]
+    return (
+        [given]
+        if resolved(given, columns) in columns
+        else [name.strip() for name in given.split(",")]
+    )
 
 
 def cut_points(given: str) -> tuple[str, list[str]]:

@@ -7,6 +7,10 @@ class InputError(ValueError):
     """The data or an option cannot be used. The message names the cause and the place."""
 
 
+class AmbiguousError(InputError):
+    """Cells can be read in two ways. The message names the option that settles it."""
+
+
 class LimitError(Exception):
     """The work would pass a stated limit."""
 

@@ -1,10 +1,16 @@
 """Notices and progress: what the library says while it works, to whoever listens."""
 
 import logging
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+
+from inducta.core.errors import counted
+
+# The arguments of notices, with their counts.
+Tally = Counter[tuple[str, str | None] | tuple[str, tuple[str, str], str]]
 
 
 @dataclass(eq=False)
@@ -38,6 +44,7 @@ class Listener:
 
 _listener: ContextVar[Listener] = ContextVar("listener", default=Listener())  # noqa: B039
 _muted: ContextVar[bool] = ContextVar("muted", default=False)
+_tally: ContextVar[Tally | None] = ContextVar("tally", default=None)
 _kept: ContextVar[tuple[list[str], ...]] = ContextVar("kept", default=())
 
 
@@ -81,10 +88,41 @@ def notice(text: str, in_report: str | None = None) -> None:
 
     A report may be sent to others, so a notice that quotes a row has other words for that.
     """
-    if not _muted.get():
+    if _muted.get():
+        return
+    if (tally := _tally.get()) is not None:
+        tally[text, in_report] = 1
+    else:
         _listener.get().notice(text)
         for kept in _kept.get():
             kept.append(in_report or text)
+
+
+def counted_notice(start: str, count: int, nouns: tuple[str, str], end: str) -> None:
+    """A notice with a count in it, which is added up over the parts of a large input."""
+    if (tally := _tally.get()) is None:
+        notice(f"{start}{counted(count, *nouns)}{end}")
+    elif not _muted.get():
+        tally[start, nouns, end] += count
+
+
+@contextmanager
+def tallying() -> Iterator[Tally]:
+    """Hold back the notices of a block, which works on one part. `announce` gives them out."""
+    token = _tally.set(tally := Tally())
+    try:
+        yield tally
+    finally:
+        _tally.reset(token)
+
+
+def announce(tally: Tally) -> None:
+    """Give each notice that was held back, once."""
+    for said, count in tally.items():
+        if len(said) == 2:
+            notice(*said)
+        else:
+            counted_notice(said[0], count, *said[1:])
 
 
 def status(text: str) -> None:

@@ -2,6 +2,14 @@
 
 from inducta.core.errors import LimitError
 
+MAX_COLUMNS = 50_000
+# In bytes.
+MAX_CELL = 1_000_000
+MAX_LINE = 50_000_000
+# A packed file may unpack to so many bytes, or to so many times its size, whichever is more.
+MAX_UNPACKED, MAX_PACKING = 200_000_000, 200
+# In a sheet, or a sparse ARFF file, with the empty ones among them.
+MAX_CELLS = 100_000_000
 # A row number, a class and a rank share one 64-bit entry while a tree grows.
 MAX_ROWS = 67_000_000
 MAX_CLASSES = 2_000
@@ -18,6 +26,7 @@ MAX_COUNTING = 1_000_000
 # For one Prolog goal.
 MAX_INFERENCES = 500_000
 MAX_PROOF_DEPTH = 50_000
+MAX_NESTING = 100_000
 MAX_TERM_SIZE = 2_000_000
 MAX_DRAWN = 5_000
 # Itemsets or rules in a report's table.

@@ -2,6 +2,7 @@
 
 import os
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
@@ -86,6 +87,18 @@ class Workers:
         self.stopping = True
         if self._pool:
             self._pool.shutdown(wait=error is None, cancel_futures=True)
+
+    def stream(self, task: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        """Run a task on each item in order, with only a few under way at once."""
+        if self._pool is None:
+            yield from map(task, items)
+            return
+        pending = deque[Future[Result]]()
+        for item in items:
+            pending.append(self._pool.submit(copy_context().run, task, item))
+            if len(pending) > self.count:
+                yield result_of(pending.popleft())
+        yield from map(result_of, pending)
 
     def map(
         self, task: Callable[[Item], Result], items: Iterable[Item], cells: int = WORTH_SHARING

@@ -1,7 +1,7 @@
 """Encoded baskets."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -10,10 +10,12 @@ import polars as pl
 from inducta.core.arrays import Array
 from inducta.core.errors import InputError, counted, not_found
 from inducta.core.limits import MAX_PURCHASES, check_limit
+from inducta.data.cells.blanks import tidy
+from inducta.data.cells.spellings import known_spellings, usual_spellings
 from inducta.data.encoding import factorise
 from inducta.data.lists import Lists, grouped
+from inducta.data.options import Spellings
 from inducta.data.schema import spell
-from inducta.data.text import tidy
 
 Layout = Literal["lines", "orders", "one-hot", "table"]
 Item = str | int
@@ -44,6 +46,8 @@ class Baskets:
     reading: Reading = field(default_factory=Reading)
     # What the file calls each basket, if anything.
     names: pl.Series | None = None
+    # Whether the items are as someone typed them, and so may have stray spellings.
+    by_hand: bool = False
 
     def __len__(self) -> int:
         return self.contents.size
@@ -105,15 +109,31 @@ def from_lists(lists: pl.Series, reading: Reading, by_hand: bool = False) -> Bas
     lengths = lists.list.len().fill_null(0).to_numpy()
     owners = np.repeat(np.arange(len(lists)), lengths)
     cells = lists.explode(empty_as_null=False, keep_nulls=False)
-    return from_purchases(owners, coded(cells, by_hand), len(lists), reading)
+    return replace(
+        from_purchases(owners, coded(cells, by_hand), len(lists), reading), by_hand=by_hand
+    )
+
+
+def with_usual_spellings(baskets: Baskets, mode: Spellings) -> Baskets:
+    """The same baskets, with one spelling of each item."""
+    items, contents = baskets.items, baskets.contents
+    if items.dtype == pl.String and (
+        merged := usual_spellings(items, lambda: pl.Series(contents.tally(len(items))), mode)
+    ):
+        items, codes = recoded(items.replace(merged), contents.codes)
+        contents = grouped(contents.owners, codes, contents.size)
+    return replace(baskets, items=items, contents=contents, by_hand=False)
 
 
 def codes_in(items: pl.Series, wanted: Iterable[Any]) -> Array:
     """The position of each wanted item, or -1. The number 7 and the text "7" are one item."""
     known = list(enumerate(items.cast(pl.String).to_list()))
     places = {text.strip(): at for at, text in known} | {text: at for at, text in known}
-    spelled = (spell(item) for item in wanted)
-    return np.array([places.get(text, places.get(text.strip(), -1)) for text in spelled], np.int64)
+    spelled = [text if text in places else text.strip() for text in map(spell, wanted)]
+    if new := set(spelled) - places.keys():
+        strays = known_spellings(pl.Series("item", list(new)), items.cast(pl.String), "auto")
+        places |= {other: places[own] for other, own in strays.items()}
+    return np.array([places.get(text, -1) for text in spelled], np.int64)
 
 
 def named_items(items: pl.Series, wanted: Sequence[Any], option: str) -> Array:

@@ -6,10 +6,10 @@ import numpy as np
 import polars as pl
 
 from inducta.core.arrays import Array
+from inducta.data.cells.blanks import ALWAYS_BLANK
 from inducta.data.dataset import Column
 from inducta.data.schema import BLANK_CODE, BLANK_KEY, Attribute, Kind, Value
 from inducta.data.source import Cells, as_series
-from inducta.data.text import ALWAYS_BLANK
 
 _EXACT_IN_A_FLOAT = 2**53
 

@@ -27,6 +27,11 @@ class Lists(NamedTuple):
         """Each list's length."""
         return np.diff(self.starts)
 
+    @property
+    def owners(self) -> Array:
+        """The list that each code is in."""
+        return np.repeat(np.arange(self.size), self.lengths)
+
     def at(self, position: int) -> Array:
         """One list."""
         return self.codes[self.starts[position] : self.starts[position + 1]]

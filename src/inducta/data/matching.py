@@ -1,21 +1,25 @@
 """New rows, read with the types and categories that a model was trained on."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from inducta.core.errors import InputError, counted, listing
-from inducta.core.events import notice
+from inducta.core.errors import InputError, listing, not_found
+from inducta.core.events import counted_notice, notice
 from inducta.core.threads import Workers
+from inducta.data.cells.blanks import ALWAYS_BLANK, BLANK_WORDS, tidy
+from inducta.data.cells.numbers import parse_numbers
+from inducta.data.cells.spellings import known_spellings, report_merged
+from inducta.data.cells.types import as_ordered
 from inducta.data.dataset import Column, Dataset
 from inducta.data.encoding import encode, factorise, holds_text, kind_of, numbers_of
+from inducta.data.names import resolved
 from inducta.data.roles import usable_rows, weights_of
 from inducta.data.schema import BLANK_CODE, UNSEEN_CODE, Attribute, Kind, Value, spell
 from inducta.data.source import Cells, Source, as_series, source_of
-from inducta.data.text import ALWAYS_BLANK, BLANK_WORDS, parse_dates, parse_numbers, tidy
 
 _NEEDED = ", and the model needs it"
 
@@ -24,6 +28,7 @@ def match_columns(
     source: Source, attributes: Mapping[int, Attribute], threads: int | None = None
 ) -> dict[int, Column]:
     """The source's columns of these names. A notice counts the values that are new."""
+    source = renamed(source, [own.name for own in attributes.values()])
     found = [(source.cells(wanted.name, _NEEDED), wanted) for wanted in attributes.values()]
     texts = sum(holds_text(cells) for cells, _ in found)
     with Workers(threads, texts * source.n_rows // 10) as workers:
@@ -35,9 +40,23 @@ def match_columns(
     }
     if total := sum(unseen.values()):
         names = listing([name for name, count in unseen.items() if count])
-        cells_hold = counted(total, "cell holds", "cells hold")
-        notice(f"{cells_hold} a value that training never saw, in {names}.")
+        end = f" a value that training never saw, in {names}."
+        counted_notice("", total, ("cell holds", "cells hold"), end)
     return dict(zip(attributes, columns, strict=True))
+
+
+def renamed(source: Source, names: Collection[str]) -> Source:
+    """The columns of these names, for which others may stand that differ in case or spacing."""
+    if all(name in source.columns for name in names):
+        return source
+    spare, columns = source.columns.keys() - set(names), {}
+    for name in names:
+        own = name if name in source.columns else resolved(name, spare)
+        if own not in source.columns:
+            problem = f"There is no column {name!r} in {source.name}{_NEEDED}"
+            raise not_found(problem, name, list(source.columns))
+        columns[name] = source.columns[own]
+    return replace(source, columns=columns)
 
 
 def match_labelled(
@@ -56,7 +75,7 @@ def match_labelled(
     if target.ordered and np.isinf(labels.values).any():
         raise InputError(f"The target, {target.name!r}, is infinite in some rows of {source.name}.")
     weights = None
-    if weight_name is not None and weight_name in source.columns:
+    if weight_name is not None and resolved(weight_name, source.columns) in source.columns:
         weights = weights_of(
             match(source.cells(weight_name), Attribute(weight_name, Kind.NUMBER), source)
         )
@@ -79,7 +98,7 @@ def encoded_as(data: Dataset, attributes: Sequence[Attribute]) -> Dataset:
 def _classes(cells: pl.Series, target: Attribute, source: Source) -> Column:
     by_hand = source.typed_by_hand and cells.dtype == pl.String
     values, codes = factorise(tidy(cells) if by_hand else cells)
-    known = _codes_for(values, target, True)
+    known = _codes_for(values, target, replace(source, typed_by_hand=True))
     new = [value for value, code in zip(values, known, strict=True) if code == UNSEEN_CODE]
     if new and not any(code >= 0 for code in known):
         raise InputError(
@@ -108,7 +127,7 @@ def match(cells: Cells, attribute: Attribute, source: Source) -> Column:
     own = encode(cells, Kind.CATEGORY)
     if own.attribute == attribute:
         return own
-    codes = [*_codes_for(own.attribute.categories, attribute, source.typed_by_hand), BLANK_CODE]
+    codes = [*_codes_for(own.attribute.categories, attribute, source), BLANK_CODE]
     return Column(attribute, np.array(codes, np.int32).take(own.values))
 
 
@@ -135,14 +154,14 @@ def _ordered(series: pl.Series, attribute: Attribute, source: Source) -> pl.Seri
     what = "dates" if dates else "numbers"
     if series.dtype in (pl.String, pl.Categorical, pl.Enum):
         cells = tidy(series.cast(pl.String))
-        parsed = parse_dates(cells) if dates else parse_numbers(cells, source.decimal_comma)
+        parsed = as_ordered(cells, dates, source)
         if len(parsed.strays) > parsed.values.count():
             row = cells.index_of(parsed.strays[0]) or 0
             raise InputError(
                 f"Column {series.name!r} should hold {what}, but row {row + 1:,} of {source.name} "
                 f"has {parsed.strays[0]!r}."
             )
-        parsed.report(what)
+        parsed.report_strays(what)
         return parsed.values
     if series.dtype.is_float() and not series.is_not_nan().any():  # pandas' empty column
         return series.cast(pl.Int32, strict=False).cast(pl.Date) if dates else series
@@ -153,13 +172,13 @@ def _ordered(series: pl.Series, attribute: Attribute, source: Source) -> pl.Seri
     return series
 
 
-def _codes_for(values: Sequence[Value], attribute: Attribute, by_hand: bool) -> list[int]:
+def _codes_for(values: Sequence[Value], attribute: Attribute, source: Source) -> list[int]:
     """Each value's code. One that is not a category as it stands may be one in another type."""
     codes = [attribute.codes.get(value, UNSEEN_CODE) for value in values]
     missed = [at for at, code in enumerate(codes) if code == UNSEEN_CODE]
     if not missed:
         return codes
-    known = attribute.categories
+    known, by_hand = attribute.categories, source.typed_by_hand
     spelled, categories = (
         pl.Series([spell(value) for value in own], dtype=pl.String)
         for own in ([values[at] for at in missed], known)
@@ -175,13 +194,19 @@ def _codes_for(values: Sequence[Value], attribute: Attribute, by_hand: bool) -> 
     if bool in types:
         readings, meanings = spelled.str.to_lowercase(), categories.str.to_lowercase()
     elif types & {int, float} and known and not isinstance(known[0], str):
-        readings, meanings = parse_numbers(spelled, False).values, pl.Series(known)
+        readings, meanings = parse_numbers(spelled, source.marks).values, pl.Series(known)
     elif types & {int, float}:
         # Another reader has made numbers of the text, so 7 may be 007, if nothing else can be.
         readings, meanings = pl.Series([values[at] for at in missed]), _sole_numbers(categories)
     lookup = dict(zip(meanings.to_list(), range(len(known)), strict=True))
     lookup.pop(None, None)
-    exact = dict(zip(categories.to_list(), range(len(known)), strict=True))
+    exact: dict[Any, int] = dict(zip(categories.to_list(), range(len(known)), strict=True))
+    exact |= {other: attribute.codes[own] for other, own in attribute.spellings}
+    if attribute.holds_text and (by_hand or source.options.spellings == "merge"):
+        new = pl.Series(attribute.name, sorted(set(spelled.drop_nulls()) - exact.keys()), pl.String)
+        strays = known_spellings(new, categories.drop_nulls(), source.options.spellings)
+        exact |= {other: exact[own] for other, own in strays.items()}
+        report_merged(attribute.name, strays)
     for at, text, reading in zip(missed, spelled.to_list(), readings.to_list(), strict=True):
         blank = text is None or text in blanks
         fallback = lookup.get(reading, BLANK_CODE if blank else UNSEEN_CODE)

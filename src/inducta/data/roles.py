@@ -13,11 +13,11 @@ from inducta.core.errors import InputError, check_choice, counted, listing
 from inducta.core.events import notice
 from inducta.core.limits import MAX_CLASSES, check_limit
 from inducta.core.threads import Workers
+from inducta.data.cells.types import infer_types
 from inducta.data.dataset import Column, Dataset
 from inducta.data.encoding import encode, holds_text, kind_of
 from inducta.data.schema import Attribute, Kind
-from inducta.data.source import FILE_WEIGHTS, Cells, Source
-from inducta.data.text import infer_types
+from inducta.data.source import FILE_WEIGHTS, Cells, Source, Wording
 
 Task = Literal["auto", "classification", "regression"]
 
@@ -45,11 +45,21 @@ class Roles:
     weight_kind: str = "auto"
     task: str = "auto"
 
+    def as_named_in(self, source: Source) -> "Roles":
+        """The same, with the source's own names."""
+        lists = {
+            own: list(map(source.named, getattr(self, own)))
+            for own in ("ignore", "categorical", "use")
+        }
+        target, weight = (
+            own if own is None else source.named(own) for own in (self.target, self.weight)
+        )
+        return replace(self, target=target, weight=weight, **lists)  # type: ignore[arg-type]
+
 
 def prepare(source: Source, roles: Roles, threads: int | None = None) -> Dataset:
     """The rows and columns to learn from."""
-    for name in (*roles.ignore, *roles.categorical, *roles.use):
-        source.cells(name)
+    roles = roles.as_named_in(source)
     weight = roles.weight
     if weight is None and FILE_WEIGHTS in source.columns and FILE_WEIGHTS not in roles.ignore:
         weight = FILE_WEIGHTS
@@ -63,11 +73,10 @@ def prepare(source: Source, roles: Roles, threads: int | None = None) -> Dataset
     wanted = [*names, target] + ([] if weight is None else [weight])
     categorical = set(roles.categorical)
     source = replace(source, columns={name: source.cells(name) for name in wanted})
-    source = infer_types(source, {*categorical, target})
+    source = infer_types(source, categorical)
 
-    labels = target_column(
-        source.cells(target), target, "classification" if target in categorical else roles.task
-    )
+    task = "classification" if target in categorical else roles.task
+    labels = _worded(target_column(source.cells(target), target, task), source)
     columns, row_names = _attributes(
         source, names, categorical, {*roles.use, *roles.categorical}, threads
     )
@@ -150,7 +159,6 @@ def _target_name(source: Source, roles: Roles, names: list[str], weight: str | N
             raise InputError(f"No column of {source.name} is left to be the target.")
         notice(f"The target is the last column, {names[-1]!r}. Choose another with --target.")
         return names[-1]
-    source.cells(roles.target)
     if roles.target not in names:
         other = "the weight" if roles.target == weight else "ignored"
         raise InputError(f"Column {roles.target!r} cannot be both the target and {other}.")
@@ -208,13 +216,18 @@ def _encoded(
         cells = source.cells(name)
         kind = kind_of(cells)
         column = encode(cells, Kind.CATEGORY if name in categorical else kind) if kind else None
-        if column and name in source.blank_words:
-            return Column(replace(column.attribute, blanks=source.blank_words[name]), column.values)
-        return column
+        return column and _worded(column, source)
 
     texts = sum(holds_text(source.cells(name)) for name in names)
     with Workers(threads, texts * source.n_rows // 10) as workers:
         return dict(zip(names, workers.map(encoded, names), strict=True))
+
+
+def _worded(column: Column, source: Source) -> Column:
+    """A column that knows the other spellings of its blanks and its categories."""
+    if not any(wording := source.wordings.get(column.attribute.name, Wording())):
+        return column
+    return replace(column, attribute=replace(column.attribute, **wording._asdict()))
 
 
 def _attributes(

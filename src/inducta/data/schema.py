@@ -4,6 +4,7 @@ A key is a 64-bit integer. In an ordered column, keys sort as the values do and 
 column of categories, the key is the category's code.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from enum import StrEnum
@@ -47,6 +48,8 @@ class Attribute:
     categories: tuple[Value, ...] = ()
     # Words that stood for a blank in the training file, such as NA.
     blanks: tuple[str, ...] = ()
+    # Other spellings that the training file had, each with its category.
+    spellings: tuple[tuple[str, str], ...] = ()
 
     def __hash__(self) -> int:
         return hash(self.name)  # there may be very many categories
@@ -68,8 +71,15 @@ class Attribute:
 
     @cached_property
     def codes(self) -> dict[Value, int]:
-        """Each category's code."""
-        return {value: code for code, value in enumerate(self.categories)}
+        """Each category's code, by any of its spellings."""
+        codes = {value: code for code, value in enumerate(self.categories)}
+        return {other: codes[own] for other, own in self.spellings} | codes
+
+    def spelled(self, codes: Iterable[int]) -> list[Value]:
+        """Some categories, and then their other spellings."""
+        values = [self.categories[code] for code in codes]
+        chosen = set(values) if self.spellings else set()
+        return [*values, *(other for other, own in self.spellings if own in chosen)]
 
     def numbers(self, keys: Array) -> Array:
         """The numbers that an ordered column's keys stand for."""

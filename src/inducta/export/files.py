@@ -5,40 +5,54 @@ import io
 import os
 import secrets
 import shutil
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 import polars as pl
 
 from inducta.core.errors import InputError
 from inducta.core.limits import check_limit
+from inducta.data.cells.numbers import are_numbers
 
 FRAME_FORMATS = (".csv", ".tsv", ".csv.gz", ".tsv.gz", ".parquet", ".xlsx", ".json", ".jsonl")
 
 _ITEM_LISTS = (pl.List(pl.String), pl.List(pl.Int32), pl.List(pl.Int64))
-# What a spreadsheet would run: = and anything, or + - @ and then a name, a call or a reference.
-_FORMULA = r"^\s*(=.|[+\-@].*[\p{L}(|!])"
+# What a spreadsheet would run: = and anything, or + - @ and
+# then more than signs, unless it is a number.
+_FORMULA = r"^\s*(=(?s:.)|[+\-@](?s:.*)[\w(|!\"])"
 
 
 def write_whole(path: str | os.PathLike[str], data: bytes) -> None:
     """Replace a file in one step, so that a failure or Ctrl-C leaves it as it was."""
+    with replacing(path) as file:
+        file.write(data)
+
+
+@contextmanager
+def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """A file to write, which takes the place of any old one only when it is whole."""
     target = Path(path).expanduser()
     try:
         if target.exists() and not target.is_file():  # a pipe or a device cannot be replaced
-            target.write_bytes(data)
+            with target.open("wb") as file:
+                yield file
             return
         target = target.resolve()
         partial = target.with_name(f".{secrets.token_hex(6)}.partial")
         try:
-            partial.touch()
-            if target.exists():
-                shutil.copymode(target, partial)
-            partial.write_bytes(data)
+            with partial.open("xb") as file:
+                if target.exists():
+                    shutil.copymode(target, partial)
+                yield file
+                file.flush()
+                os.fsync(file.fileno())  # some disks say only now that they are full
             partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+        raise InputError(f"Cannot write {path}: {error.strerror or error}.") from None
 
 
 def format_of(path: Path, formats: Collection[str]) -> str:
@@ -100,7 +114,10 @@ def _defused(column: pl.Series) -> pl.Series:
     risky = column.str.contains(_FORMULA)
     if not risky.any():
         return column
-    risky &= column.str.strip_chars().cast(pl.Float64, strict=False).is_null()  # -1e5 is a number
+    risky &= column.cast(pl.Float64, strict=False).is_null()
+    if not risky.any():
+        return column
+    risky &= ~are_numbers(column)
     return (
         ("'" + column.str.strip_chars_start())
         .zip_with(risky.fill_null(False), column)

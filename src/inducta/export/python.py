@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from inspect import getsource
 
+from inducta.data.cells.blanks import ALWAYS_BLANK, BLANK_WORDS
 from inducta.data.schema import Attribute, Kind, Value
-from inducta.data.text import ALWAYS_BLANK, BLANK_WORDS
 from inducta.export import python_readers
 from inducta.export.cases import Cases, cases_of
 from inducta.model.condition import Condition
@@ -43,7 +43,7 @@ def python_text(model: Decider, answers: Sequence[Value]) -> str:
     readers = sorted({_reader(attribute) for attribute in attributes})
     sources = (getsource(getattr(python_readers, name)) for name in readers)
     helpers = [re.sub(r"  # type: .*", "", source) for source in sources]
-    blanks = sorted({*ALWAYS_BLANK, *BLANK_WORDS, "NaT"})
+    blanks = sorted({*ALWAYS_BLANK, *BLANK_WORDS})
     head = "import datetime\n\n" * any("datetime" in helper for helper in helpers)
     head += f"_BLANKS = {tuple(blanks)!r}\n" * any("_BLANKS" in helper for helper in helpers)
     body = [f"    {names[own.name]} = {_reading(own)}" for own in attributes]
@@ -92,7 +92,7 @@ def _test(condition: Condition, name: str) -> str:
     passing = condition.excluded is None
     codes = condition.codes if condition.excluded is None else condition.excluded
     values: list[Value | None] = [
-        *map(attribute.value, codes),
+        *attribute.spelled(codes),
         *[None] * (passing == condition.takes_blank),
     ]
     if len(values) == 1 and values != [None]:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from functools import cache
 
+from inducta.data.cells.blanks import ALWAYS_BLANK
 from inducta.data.schema import Value
-from inducta.data.text import ALWAYS_BLANK
 from inducta.export.cases import Cases, cases_of
 from inducta.export.dialects import Dialect
 from inducta.model.condition import Condition
@@ -55,11 +55,11 @@ def _test(condition: Condition, dialect: Dialect) -> str:
         ]
         tests = [" AND ".join(ends) or f"{value} IS NOT NULL"]
     elif condition.takes_values and condition.excluded is not None:
-        failing = [*map(attribute.value, condition.excluded), *blanks * (not condition.takes_blank)]
+        failing = [*attribute.spelled(condition.excluded), *blanks * (not condition.takes_blank)]
         tests = among(failing, "<>", "NOT IN") or [f"{value} IS NOT NULL"]
     elif not attribute.ordered:
         tests = among(
-            [*map(attribute.value, condition.codes), *blanks * condition.takes_blank], "=", "IN"
+            [*attribute.spelled(condition.codes), *blanks * condition.takes_blank], "=", "IN"
         )
     if condition.takes_blank:
         tests.append(f"{value} IS NULL")

@@ -5,7 +5,9 @@ import re
 import polars as pl
 
 from inducta.core.errors import InputError
-from inducta.data.source import FILE_WEIGHTS, Source, distinct_names, source_of
+from inducta.core.limits import MAX_CELLS, check_limit
+from inducta.data.names import distinct_names
+from inducta.data.source import FILE_WEIGHTS, Source, source_of
 from inducta.read.declared import Declared, as_declared, categories, cells_by_column
 
 # As in Weka, commas and spaces both part tokens. A stray quote is a token, so that it is noticed.
@@ -102,6 +104,7 @@ def _without_braces(
     rows: pl.Series, numbers: pl.Series, columns: list[Declared], name: str
 ) -> tuple[pl.Series, list[Declared]]:
     """Sparse rows made dense, and any weights made a first column."""
+    check_limit("cells", len(rows) * len(columns), MAX_CELLS, f"Take fewer rows of {name}.")
     omitted = [_omitted(column) for column in columns]
     dense, weights = [], []
     for row, number in zip(rows.to_list(), numbers, strict=True):

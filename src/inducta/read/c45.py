@@ -6,9 +6,11 @@ from pathlib import Path
 import polars as pl
 
 from inducta.core.errors import InputError
-from inducta.data.source import Source, distinct_names, source_of
+from inducta.data.names import distinct_names
+from inducta.data.source import Source, source_of
 from inducta.read.declared import Declared, as_declared, categories, cells_by_column
-from inducta.read.files import decode, read_bytes, sibling, suffix_of
+from inducta.read.files import sibling, suffix_of
+from inducta.read.text import read_text
 
 # A backslash protects a character. Until the text is divided, a private one stands in for it.
 _SPECIAL = ",:.|?\\"
@@ -37,7 +39,7 @@ def read_c45(path: Path, encoding: str | None) -> Source:
 
 
 def _text(path: Path, encoding: str | None) -> str:
-    text = decode(read_bytes(path), encoding, str(path)).replace("\r\n", "\n").replace("\r", "\n")
+    text = read_text(path, encoding).replace("\r\n", "\n").replace("\r", "\n")
     text = re.sub(r"\\([,:.|?\\])", lambda escape: chr(0xE000 + _SPECIAL.index(escape[1])), text)
     return re.sub(r"\|.*", "", text)
 

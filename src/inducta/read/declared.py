@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from inducta.core.errors import InputError, counted, near_match
+from inducta.core.limits import MAX_COLUMNS, check_limit
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ def categories(name: str, values: Sequence[str]) -> Declared:
 
 def cells_by_column(rows: pl.Series, lines: pl.Series, width: int, name: str) -> list[pl.Series]:
     """Lists of cells as columns. `lines` has each row's line number, for errors."""
+    check_limit("columns", width, MAX_COLUMNS, f"Declare fewer in {name}.")
     wrong = (rows.list.len() != width).arg_true()
     if len(wrong):
         raise InputError(

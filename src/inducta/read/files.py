@@ -1,68 +1,84 @@
-"""From a path to bytes, and from bytes to text."""
+"""From a path to bytes."""
 
-import codecs
 import gzip
+import io
 import os
-import re
 import sys
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
-from inducta.core.errors import InputError, near_match
-from inducta.core.events import notice
+from inducta.core.errors import InputError, LimitError, near_match
+from inducta.core.limits import MAX_PACKING, MAX_UNPACKED
 
-
-def read_bytes(source: str | os.PathLike[str]) -> bytes:
-    """A file's contents, or standard input's for "-", unpacked if they are gzipped."""
-    path, piped = Path(source).expanduser(), str(source) == "-"
-    name = "Standard input" if piped else str(source)
-    try:
-        data = sys.stdin.buffer.read() if piped else path.read_bytes()
-        if data.startswith(b"\x1f\x8b"):
-            data = gzip.decompress(data)
-    except FileNotFoundError:
-        raise InputError(f"There is no file {name}.{_near_file(path)}") from None
-    except (gzip.BadGzipFile, EOFError, zlib.error):
-        raise InputError(f"{name} is a gzip file that is damaged or cut short.") from None
-    except OSError as error:
-        raise InputError(f"Cannot read {name}: {error.strerror}.") from None
-    if not data or data.isspace():
-        raise InputError(f"{name} is empty.")
-    return data
+FilePath = str | os.PathLike[str]
+CHUNK = 8_000_000
 
 
-def decode(data: bytes, encoding: str | None, name: str) -> str:
-    """Bytes as text. An encoding that had to be guessed is reported, unless it is Unicode."""
-    import chardet
+class File:
+    """A file, or standard input for "-", that can be read more than once. It may be gzipped."""
 
-    era = chardet.EncodingEra.MODERN_WEB
-    used = encoding or chardet.detect(data, max_bytes=len(data), encoding_era=era)["encoding"]
-    if used is None:
-        raise InputError(f"{name} is not text, Parquet or Excel. If it is text, give --encoding.")
-    try:
-        text = data.decode(used).removeprefix("\ufeff")
-    except LookupError:
-        raise InputError(f"There is no encoding called {used!r}.") from None
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(
-            f"Line {line:,} of {name} is not valid {used}. Name its encoding with --encoding."
-        ) from None
-    if (at := text.find("\0")) >= 0:
-        line = text.count("\n", 0, at) + 1
-        raise InputError(
-            f"Line {line:,} of {name} holds a NUL character, so the file is damaged or is not "
-            f"{used} text. If it has another encoding, give --encoding."
+    def __init__(self, path: FilePath, contents: bytes | None = None) -> None:
+        self.path, self.name, self._held = Path(path).expanduser(), name_of(path), contents
+        with self._reading():
+            if contents is None and str(path) == "-":
+                self._held = sys.stdin.buffer.read()
+            elif contents is None and not self.path.is_file():  # a pipe gives its bytes only once
+                self._held = self.path.read_bytes()
+        self.head = next(self.chunks(4096), b"")
+        if not self.head or (self.head.isspace() and len(self.head) < 4096):
+            raise InputError(f"{self.name} is empty.")
+
+    def chunks(self, size: int | None = None) -> Iterator[bytes]:
+        """The contents, unpacked, in pieces."""
+        with self._reading(), self._opened() as raw:
+            packed = raw.read(2) == b"\x1f\x8b"
+            raw.seek(0)
+            stream = gzip.GzipFile(fileobj=raw) if packed else raw
+            while chunk := stream.read(size or CHUNK):
+                check_unpacked(stream.tell(), raw.tell(), self.name)
+                yield chunk
+
+    def whole(self) -> Path | bytes:
+        """The path, if another library can read the file from there; or else the contents."""
+        with self._reading(), self._opened() as raw:
+            direct = self._held is None and raw.read(len(self.head)) == self.head
+        return self.path if direct else b"".join(self.chunks())
+
+    def _opened(self) -> BinaryIO:
+        return self.path.open("rb") if self._held is None else io.BytesIO(self._held)
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except FileNotFoundError:
+            raise InputError(f"There is no file {self.name}.{_near_file(self.path)}") from None
+        except (gzip.BadGzipFile, EOFError, zlib.error):
+            raise InputError(f"{self.name} is a gzip file that is damaged or cut short.") from None
+        except OSError as error:
+            raise InputError(f"Cannot read {self.name}: {error.strerror}.") from None
+
+
+def read_bytes(path: FilePath) -> bytes:
+    """All of a file."""
+    return b"".join(File(path).chunks())
+
+
+def name_of(path: FilePath) -> str:
+    """What messages call a file."""
+    return "standard input" if str(path) == "-" else str(path)
+
+
+def check_unpacked(size: int, packed: int, name: str) -> None:
+    """Refuse a small file that would fill the memory."""
+    if size > max(MAX_UNPACKED, MAX_PACKING * packed):
+        raise LimitError(
+            f"{name} unpacks to more than {MAX_PACKING} times its size, which is the limit. If it "
+            "is sound, unpack it or save it as CSV."
         )
-    if not encoding and not codecs.lookup(used).name.startswith(("utf", "ascii")):
-        first = re.search(r"[^\x00-\x7f]", text)
-        at = first.start() if first else 0
-        sample = text[max(at - 15, text.rfind("\n", 0, at) + 1) : at + 25].splitlines()[0]
-        notice(
-            f"Read {name} as {used}, which gives {sample!r}. If that is wrong, give --encoding.",
-            in_report=f"Read {name} as {used}, which was a guess.",
-        )
-    return text
 
 
 def suffix_of(path: Path) -> str:

@@ -11,11 +11,12 @@ import polars as pl
 
 from inducta.core.arrays import Array
 from inducta.core.errors import InputError
+from inducta.data.cells.blanks import ALWAYS_BLANK
 from inducta.data.dataset import Column
 from inducta.data.encoding import too_large_for_floats
+from inducta.data.names import distinct_names
 from inducta.data.schema import BLANK_CODE, Attribute, Kind
-from inducta.data.source import Cells, Source, distinct_names, source_of
-from inducta.data.text import ALWAYS_BLANK
+from inducta.data.source import Cells, Source, source_of
 
 # pandas takes as long to hand over a column as to copy thousands of numbers, so in a short,
 # wide table the floats are taken together.

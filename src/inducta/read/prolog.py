@@ -8,7 +8,8 @@ from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken, v_args
 
-from inducta.core.errors import InputError
+from inducta.core.errors import InputError, LimitError
+from inducta.core.limits import MAX_NESTING
 from inducta.core.memory import without_collection
 from inducta.model.prolog.terms import (
     BUILT_INS,
@@ -57,6 +58,7 @@ _FOREIGN = set(
     succ dif member memberchk append length reverse nth0 nth1 last select sort msort sum_list
     maplist""".split()  # noqa: SIM905
 )
+_NESTING = {"(": 1, "[": 1, ")": -1, "]": -1}
 
 
 class _Refusal(Exception):
@@ -70,8 +72,12 @@ class _Kinds:
 
     def process(self, stream: Iterator[Token]) -> Iterator[Token]:
         """The same tokens, sorted more finely."""
-        last = ""
+        last, depth = "", 0
         for token in stream:
+            if (depth := depth + _NESTING.get(token[-1], 0)) > MAX_NESTING:
+                raise LimitError(
+                    f"Line {token.line:,} nests past the limit of {MAX_NESTING:,} brackets."
+                )
             word, kind = token.removesuffix("("), token.type
             if kind == "SYMBOL":
                 kind = _KINDS.get(word, kind)

@@ -1,6 +1,6 @@
 """From rows to a version space."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -13,6 +13,7 @@ from inducta.core.limits import MAX_STEPS
 from inducta.data.dataset import Column, Dataset
 from inducta.data.encoding import encode
 from inducta.data.matching import key_of
+from inducta.data.names import resolved
 from inducta.data.schema import POSITIVE_WORDS, Kind, Value, spell
 from inducta.learn.tree.discretise import intervals_of
 from inducta.learn.tree.settings import Settings
@@ -75,7 +76,8 @@ def _discretised(
     data: Dataset, is_positive: Array, settings: Settings
 ) -> tuple[tuple[Domain, ...], list[Array]]:
     """Each column's domain and codes. Numbers with only a few values keep those."""
-    columns = [_few_as_categories(column, settings.bins, settings.cuts) for column in data.columns]
+    given = {resolved(name, [own.name for own in data.attributes]) for name in settings.cuts}
+    columns = [_few_as_categories(column, settings.bins, given) for column in data.columns]
     target = Column(
         replace(data.target.attribute, categories=(False, True)), is_positive.astype(np.int8)
     )
@@ -92,7 +94,7 @@ def _discretised(
     return tuple(domain for domain, _ in kept), [domain.codes(column) for domain, column in kept]
 
 
-def _few_as_categories(column: Column, few: int, cuts: Mapping[str, Any]) -> Column:
+def _few_as_categories(column: Column, few: int, cuts: Collection[str]) -> Column:
     if column.attribute.kind not in (Kind.NUMBER, Kind.INTEGER) or column.attribute.name in cuts:
         return column
     if any(len(np.unique(values)) > few + 1 for values in (column.values[:1000], column.values)):

@@ -9,6 +9,7 @@ from inducta.core.events import notice
 from inducta.core.limits import MAX_ROWS, check_limit
 from inducta.data.dataset import Dataset
 from inducta.data.folds import split_folds
+from inducta.data.names import resolved
 from inducta.data.schema import Attribute
 from inducta.learn.tree import cost_complexity, pruning
 from inducta.learn.tree.by_hand import Plan
@@ -143,7 +144,8 @@ class _Builder:
 def _column_order(data: Dataset, settings: Settings) -> list[Attribute]:
     """The columns that the user listed, followed by the rest."""
     names = [attribute.name for attribute in data.attributes]
-    for name in settings.order:
+    order = [resolved(name, names) for name in settings.order]
+    for name in order:
         if name not in names:
             raise not_found(f"There is no usable column {name!r} to put in order", name, names)
-    return [data.attributes[names.index(name)] for name in dict.fromkeys([*settings.order, *names])]
+    return [data.attributes[names.index(name)] for name in dict.fromkeys([*order, *names])]

@@ -10,6 +10,7 @@ import numpy as np
 from inducta.core.errors import InputError, not_found
 from inducta.core.events import notice
 from inducta.data.matching import key_of
+from inducta.data.names import resolved
 from inducta.data.schema import UNSEEN_CODE, Attribute, spell
 from inducta.learn.tree.sprout import Sprout
 from inducta.model.splits import Split
@@ -46,7 +47,7 @@ class Plan:
         self._fixed = []
         for split in splits:
             *path, name = [split] if split in names else parts_of(split) or [""]
-            if name not in names:
+            if (name := resolved(name, names)) not in names:
                 raise not_found(f"The split {split!r} does not end in a usable column", name, names)
             self._fixed.append(_Fixed(tuple(path), names.index(name), repr(split)))
         # Where two apply, the one that spells out more of its path wins.

@@ -8,6 +8,7 @@ from inducta.core.events import notice
 from inducta.core.threads import Workers
 from inducta.data.dataset import Column, Dataset
 from inducta.data.intervals import at_points, by_frequency, by_width
+from inducta.data.names import resolved
 from inducta.learn.tree.grower import Grower
 from inducta.learn.tree.settings import Settings
 from inducta.learn.tree.stopping import shortens_description
@@ -18,23 +19,22 @@ def intervals_of(
 ) -> dict[int, tuple[str, Array]]:
     """For each ordered column, how it is cut, and at which keys."""
     names = [attribute.name for attribute in data.attributes]
-    for name in settings.cuts:
+    given = {resolved(name, names): points for name, points in settings.cuts.items()}
+    for name in given:
         if name not in names:
             raise not_found(f"There is no usable column {name!r} to cut", name, names)
 
     def cut(position: int) -> tuple[str, Array]:
         column, method = data.columns[position], str(settings.discretise)
-        if names[position] in settings.cuts:
-            return "given", at_points(column, settings.cuts[names[position]])
+        if names[position] in given:
+            return "given", at_points(column, given[names[position]])
         if method == "entropy":
             return method, by_entropy(column, data.target, weights)
         if method == "width":
             return method, by_width(column, settings.bins)
         return method, by_frequency(column, settings.bins, weights)
 
-    chosen = [
-        at for at, own in enumerate(data.attributes) if own.ordered or own.name in settings.cuts
-    ]
+    chosen = [at for at, own in enumerate(data.attributes) if own.ordered or own.name in given]
     with Workers(settings.threads, len(data)) as workers:
         cuts = dict(zip(chosen, workers.map(cut, chosen), strict=True))
     if uncut := [

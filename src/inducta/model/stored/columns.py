@@ -31,6 +31,7 @@ class StoredColumn(Struct, omit_defaults=True):
     kind: Kind
     categories: list[str | bool | int | float] = []
     blanks: list[str] = []
+    spellings: dict[str, str] = {}
 
 
 class Outcome(Struct, gc=False):
@@ -106,7 +107,8 @@ def loaded_thresholds(attribute: Attribute, cuts: Sequence[float], place: str) -
 
 def stored_column(own: Attribute) -> StoredColumn:
     """An attribute, ready to write."""
-    return StoredColumn(own.name, own.kind, list(own.categories), list(own.blanks))  # type: ignore[arg-type]
+    categories: list[Any] = list(own.categories)
+    return StoredColumn(own.name, own.kind, categories, list(own.blanks), dict(own.spellings))
 
 
 def loaded_column(column: StoredColumn) -> Attribute:
@@ -114,4 +116,6 @@ def loaded_column(column: StoredColumn) -> Attribute:
     values = column.categories
     sound = len(set(values)) == len(values) and len(set(map(type, values))) <= 1
     require(sound, f"the categories of {column.name!r} are repeated, or of mixed types")
-    return Attribute(column.name, column.kind, tuple(values), tuple(column.blanks))
+    require(set(column.spellings.values()) <= set(values), "a spelling has no category")
+    wording = tuple(column.blanks), tuple(column.spellings.items())
+    return Attribute(column.name, column.kind, tuple(values), *wording)

@@ -1,60 +1,97 @@
 """Text with one basket on each line."""
 
-import csv
-import io
 import re
 from collections import Counter
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from inducta.core.errors import InputError
+from inducta.core.errors import InputError, counted
+from inducta.core.events import notice
 from inducta.data.baskets import Baskets, Reading, from_lists
 from inducta.read.baskets.options import Options
-from inducta.read.delimited import dialect_of, numbered_rows, sample_of
+from inducta.read.body import is_note
+from inducta.read.delimited import Delimited
+from inducta.read.text import Block
 
 _SEPARATOR_NAMES = {",": "commas", ";": "semicolons", "\t": "tabs", " ": "spaces"}
 _HEADING = re.compile(
     r"(?i)(item|product|article|basket|transaction|col(umn)?|v)(s|\(s\))?[ _]?\d*"
 )
+_TOTAL = re.compile(r"(?i)(grand )?totals?:?( [\d.,]+)*( \w+s)?")
+_LONGEST_TITLE = 10
 
 Rows = list[list[str]]
 
 
-def read_lines(text: str, name: str, options: Options) -> Baskets | None:
+def read_lines(file: Delimited, options: Options) -> Baskets | None:
     """The baskets; or None, if the text is a table and the user has not said otherwise."""
-    sample = sample_of(text, name)
-    dialect = dialect_of(sample)
-    dialect["quotechar"] = '"'
-    if options.separator or dialect["delimiter"] not in text:
-        found = (mark for mark in ",;\t|" if mark in text)
+    dialect = file.dialect | {"quotechar": '"'}
+    rows = _below_title(file.first_rows(dialect))
+    sample = file.sample.splitlines()[rows[0][0] - 1 if rows else 0 :]
+    if options.separator or not any(dialect["delimiter"] in line for line in sample):
+        found = (mark for mark in ",;\t|" if any(mark in line for line in sample))
         dialect["delimiter"] = options.separator or next(found, " ")
-    separator = dialect["delimiter"]
-    rows = csv.reader(io.StringIO(sample, newline=""), skipinitialspace=True, **dialect)
-    first_rows = [cells for row in rows if any(cells := [cell.strip() for cell in row])]
-    headed = _is_heading(first_rows)
-    if not (options.layout or separator == " " or _are_baskets(first_rows, headed, name)):
+    separator, start = dialect["delimiter"], rows[0][0] if rows else 0
+    numbered = [(line, row) for line, row in file.first_rows(dialect) if line >= start]
+    first_rows = [[cell.strip() for cell in row] for _, row in numbered]
+    headed = options.file.header != 0 and _is_heading(first_rows)
+    if not (options.layout or separator == " " or _are_baskets(first_rows, headed, file.name)):
         return None
+    if above := len(file.first_rows(dialect)) - len(numbered):
+        notice(f"Left out {counted(above, 'line')} above the baskets in {file.name}.")
 
-    lists = _split(text, dialect, name).slice(int(headed))
+    blocks = file.blocks(numbered[headed][0] if len(numbered) > headed else None)
+    lists = _without_foot(pl.concat([_split(file, block, dialect) for block in blocks]), file.name)
     if separator != " " and (lists.list.len() == 1).all():  # each line is one quoted cell
         lists = lists.list.first().str.split(separator)
     parted = f"parted by {_SEPARATOR_NAMES.get(separator, repr(separator))}"
     below = ", below a header" if headed else ""
     baskets = from_lists(lists, Reading("lines", f"one basket a line, {parted}{below}"), True)
-    return replace(
-        baskets, contents=baskets.contents._replace(starts=np.unique(baskets.contents.starts))
-    )
+    starts = baskets.contents.starts
+    filled = baskets.contents._replace(starts=starts[np.diff(starts, prepend=-1) > 0])
+    return replace(baskets, contents=filled)
 
 
-def _split(text: str, dialect: dict[str, Any], name: str) -> pl.Series:
-    if '"' in text or dialect["escapechar"]:
-        rows = [row for _, row in numbered_rows(text, dialect, name)]
-        return pl.Series(rows, dtype=pl.List(pl.String))
-    lines = pl.Series(text.strip().replace("\r", "\n").split("\n"), dtype=pl.String)
+def _split(file: Delimited, block: Block, dialect: dict[str, Any]) -> pl.Series:
+    if b'"' in block.data or dialect["escapechar"]:
+        return pl.Series([row for _, row in file.rows(block, dialect)], dtype=pl.List(pl.String))
+    text = file.text.decoded(block).strip()
+    lines = pl.Series(text.replace("\r", "\n").split("\n"), dtype=pl.String)
     return lines.filter(lines != "").str.split(dialect["delimiter"])
+
+
+def _below_title(rows: list[tuple[int, list[str]]]) -> list[tuple[int, list[str]]]:
+    """A title is alone on its line, is no basket's item, and is a note or has a gap after it."""
+    seen = Counter(cell.strip() for _, row in rows for cell in row)
+    gaps = [b[0] > a[0] + 1 for a, b in pairwise(rows)]
+    start = 0
+    for at, (_, row) in enumerate(rows[: min(len(rows) - 2, _LONGEST_TITLE)]):
+        cells = [cell.strip() for cell in row if cell.strip()]
+        if len(cells) > 1 or seen[cells[0]] > 1:
+            break
+        parted = gaps[at] and 4 * sum(gaps) <= len(gaps) + 3 and not cells[0][0].isdecimal()
+        start = at + 1 if parted or is_note(cells) or (not row[0] and rows[at + 1][1][0]) else start
+    return rows[start:]
+
+
+def _without_foot(lists: pl.Series, name: str) -> pl.Series:
+    """Without notes and totals at the end."""
+    end = len(lists)
+    while end > max(len(lists) - _LONGEST_TITLE, 1):
+        cells = [cell.strip() for cell in lists[end - 1] if cell.strip()]
+        line = " ".join(cells)
+        if cells and not (is_note(cells) or _TOTAL.fullmatch(line)):
+            break
+        if cells and lists.head(end - 1).tail(10_000).list.contains(cells[0]).any():
+            break
+        end -= 1
+    if count := (lists.slice(end).list.join("").str.strip_chars() != "").sum():
+        notice(f"Left out {counted(int(count), 'line')} below the baskets in {name}.")
+    return lists.head(end)
 
 
 def _is_heading(rows: Rows) -> bool:

@@ -2,10 +2,13 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from typing import get_args
+from typing import Any, get_args
 
 from inducta.core.errors import InputError, check_choice, check_range
 from inducta.data.baskets import Layout, Reading
+from inducta.data.names import resolved
+from inducta.data.options import USUAL, FileOptions
+from inducta.data.source import Source
 
 
 @dataclass(frozen=True)
@@ -20,7 +23,7 @@ class Options:
     ignore: Sequence[str] = ()
     categorical: Sequence[str] = ()
     bins: int | None = None
-    encoding: str | None = None
+    file: FileOptions = USUAL
     # How the baskets were read that these are to be matched with.
     earlier: Reading | None = None
 
@@ -46,15 +49,24 @@ class Options:
         if earlier.layout in ("one-hot", "table"):
             return replace(self, layout=earlier.layout)
         basket, item, quantity = (
-            name if name in columns else None
+            name if name and resolved(name, columns) in columns else None
             for name in (earlier.basket, earlier.item, earlier.quantity)
         )
         if item is None or basket != earlier.basket:
             return self
         return replace(self, basket=basket, item=item, quantity=quantity)
 
+    def as_named_in(self, table: Source) -> "Options":
+        """The same, with the table's own names of columns."""
+        named: dict[str, Any] = {
+            own: list(map(table.named, getattr(self, own))) for own in ("ignore", "categorical")
+        }
+        for own in ("basket", "item", "quantity"):
+            named[own] = None if getattr(self, own) is None else table.named(getattr(self, own))
+        return replace(self, **named)
+
     @property
     def name_columns(self) -> bool:
         """Whether any option takes it that there is a header."""
         named = self.basket is not None or self.item is not None
-        return bool(named or self.ignore or self.categorical or self.bins)
+        return bool(named or self.ignore or self.categorical or self.bins or self.file.header)

@@ -43,7 +43,8 @@ def read_orders(table: Source, basket: str, item: str, options: Options) -> Bask
     if quantity is not None:
         description += f", where {quantity!r} is above 0"
     reading = Reading("orders", description, basket, item, quantity)
-    return from_purchases(owners, (labels, codes), len(names), reading, names.alias(basket))
+    baskets = from_purchases(owners, (labels, codes), len(names), reading, names.alias(basket))
+    return replace(baskets, by_hand=table.typed_by_hand or options.file.spellings == "merge")
 
 
 def read_listed(table: Source, options: Options) -> Baskets | None:

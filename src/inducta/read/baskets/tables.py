@@ -10,13 +10,13 @@ from inducta.core.arrays import Array
 from inducta.core.errors import InputError, listing
 from inducta.core.events import notice
 from inducta.data.baskets import Baskets, Reading, from_purchases, recoded
+from inducta.data.cells.types import infer_types
 from inducta.data.dataset import Column
 from inducta.data.encoding import encode, kind_of
 from inducta.data.intervals import at_points, by_frequency
 from inducta.data.roles import names_rows
 from inducta.data.schema import Kind, spell
 from inducta.data.source import FILE_WEIGHTS, Source, as_series
-from inducta.data.text import infer_types
 from inducta.read.baskets.options import Options
 
 _BINS = 5

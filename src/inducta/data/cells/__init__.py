@@ -1,0 +1,1 @@
+"""Cells as people type them: blanks, numbers, dates, and the spellings of words."""

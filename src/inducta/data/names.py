@@ -1,0 +1,34 @@
+"""The names of columns."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Sequence
+
+from inducta.core.events import notice
+
+
+def resolved(name: str, names: Collection[str]) -> str:
+    """The one name that differs from this only in case and spacing; or else this, as it is."""
+    if name in names:
+        return name
+    wanted = _folded(name)
+    alike = [own for own in names if _folded(own) == wanted]
+    return alike[0] if len(alike) == 1 else name
+
+
+def distinct_names(names: Sequence[str]) -> list[str]:
+    """The names, with a number after each repeat."""
+    taken, distinct, numbers = set(names), dict[str, None](), dict[str, int]()
+    for name in names:
+        new = name
+        while new in distinct or (new != name and new in taken):
+            numbers[name] = numbers.get(name, 1) + 1
+            new = f"{name}_{numbers[name]}"
+        if new != name and numbers[name] < 4:
+            notice(f"More than one column is called {name!r}, so a later one is now {new!r}.")
+        distinct[new] = None
+    return list(distinct)
+
+
+def _folded(name: str) -> str:
+    return re.sub(r"[\s_]+", "", unicodedata.normalize("NFKC", str(name)).casefold())
