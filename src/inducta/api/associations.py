@@ -52,7 +52,7 @@ class Itemsets(Saveable, Result):
     def _blocks(self, most: int = _PRINTED) -> Iterable[Block]:
         return itemsets_blocks(self.model, most)
 
-    def _page(self, estimate: Estimate | None = None) -> "Page":
+    def _page(self, estimate: Estimate | None = None) -> Page:
         from inducta.export.reports.associations import itemsets_page
 
         return itemsets_page(self.model)
@@ -120,7 +120,7 @@ class AssociationRules(Saveable, Result):
     def _blocks(self, most: int = _PRINTED) -> Iterable[Block]:
         return rules_blocks(self.model, most)
 
-    def _page(self, estimate: Estimate | None = None) -> "Page":
+    def _page(self, estimate: Estimate | None = None) -> Page:
         from inducta.export.reports.associations import rules_page
 
         return rules_page(self.model)

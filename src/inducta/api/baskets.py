@@ -1,7 +1,7 @@
 """Reading baskets."""
 
 from inspect import signature
-from typing import Any, TypeAlias
+from typing import Any
 
 from inducta.api.tables import Names, names
 from inducta.data.baskets import Baskets, Layout
@@ -10,7 +10,7 @@ from inducta.read.baskets.opening import open_baskets
 from inducta.read.baskets.options import Options
 
 # Lists of items, a frame, a sparse matrix, the path of a file, or what `read_baskets` returns.
-BasketSource: TypeAlias = Any
+type BasketSource = Any
 
 __all__ = ["BasketSource", "Baskets", "read_baskets", "reading_options"]
 

@@ -125,7 +125,7 @@ class Concept(Saveable, Result):
             for at, own in enumerate(self.model.domains)
         }
 
-    def with_example(self, row: Mapping[str, Any], positive: bool) -> "Concept":
+    def with_example(self, row: Mapping[str, Any], positive: bool) -> Concept:
         """The concept that is left after one more row, such as the answer to a question."""
         space = self.model
         with without_notices():
@@ -176,7 +176,7 @@ class Concept(Saveable, Result):
     def _figures(self) -> Iterable[Block]:
         return [] if self.model.collapsed else [lattice(self.model, boundaries_of(self._held))]
 
-    def _page(self, estimate: Estimate | None = None) -> "Page":
+    def _page(self, estimate: Estimate | None = None) -> Page:
         from inducta.export.reports.concepts import concept_page
 
         return concept_page(self.model, self._held, estimate)

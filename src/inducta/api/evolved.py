@@ -70,7 +70,7 @@ class Evolved(Result):
         return handed_out(self.state.population.genes)
 
     @cached_property
-    def front(self) -> "pl.DataFrame":
+    def front(self) -> pl.DataFrame:
         """The Pareto front: each `candidate`, with its `objective_1`, `objective_2` and so on."""
         import polars as pl
 
@@ -80,7 +80,7 @@ class Evolved(Result):
         return pl.DataFrame({"candidate": self.leaders.genes.tolist(), **dict(scores)})
 
     @cached_property
-    def history(self) -> "pl.DataFrame":
+    def history(self) -> pl.DataFrame:
         """By `generation`: `evaluations` and the `best` so far, and its `mean` and `diversity`."""
         import polars as pl
 
@@ -109,12 +109,12 @@ class Evolved(Result):
     def _blocks(self) -> Iterable[Block]:
         return evolved_blocks(self.state, self.leaders, self.signs, self.stopped)
 
-    def _figures(self) -> "Iterable[Chart]":
+    def _figures(self) -> Iterable[Chart]:
         from inducta.export.reports.evolution import history_charts
 
         return history_charts(self.history) if self.lines else ()
 
-    def _page(self, estimate: Estimate | None = None) -> "Page":
+    def _page(self, estimate: Estimate | None = None) -> Page:
         from inducta.export.reports.evolution import evolution_page
 
         return evolution_page(list(self._blocks()), self.history, self.leaders.costs * self.signs)

@@ -63,7 +63,7 @@ class Generalization(Result):
     def _figures(self) -> Iterable[Block]:
         return proof_pictures(self.model.explanations[0])
 
-    def _page(self, estimate: Estimate | None = None) -> "Page":
+    def _page(self, estimate: Estimate | None = None) -> Page:
         from inducta.export.reports.concepts import generalization_page
 
         return generalization_page(self.model)

@@ -1,7 +1,7 @@
 """Opening saved models."""
 
 import os
-from typing import Any, TypeVar
+from typing import Any
 
 from inducta.api.associations import AssociationRules, Itemsets
 from inducta.api.concepts import Concept
@@ -17,8 +17,6 @@ from inducta.model.stored.files import from_json
 from inducta.model.tree import Tree
 from inducta.model.version_space import VersionSpace
 from inducta.read.files import read_bytes
-
-Front = TypeVar("Front")
 
 # Each plain model's front, what it is called, and what to do with its file.
 _FRONTS: dict[type, tuple[type, str]] = {
@@ -44,7 +42,7 @@ def load_predictor(path: str | os.PathLike[str]) -> Predictor | Concept:
     return load_as((Predictor, Concept), path)  # type: ignore[arg-type]
 
 
-def load_as(front: type[Front], path: str | os.PathLike[str]) -> Front:
+def load_as[Front](front: type[Front], path: str | os.PathLike[str]) -> Front:
     """Read a saved model, which must be of one kind."""
     loaded = load(path)
     if not isinstance(loaded, front):

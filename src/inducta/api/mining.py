@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import partial
 from inspect import signature
-from typing import Any, TypeAlias, get_args
+from typing import Any, get_args
 
 from inducta.api.associations import AssociationRules, Itemsets
 from inducta.api.baskets import BasketSource, reading_options
@@ -25,7 +25,7 @@ from inducta.model.associations import ItemsetKind, ItemsetTable, Keep
 from inducta.model.measures import Measure
 from inducta.read.baskets.opening import open_baskets
 
-Items: TypeAlias = Item | Iterable[Item] | None
+type Items = Item | Iterable[Item] | None
 
 
 @with_notices

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal
 
 import polars as pl
 
@@ -32,8 +32,6 @@ from inducta.model.neural.training import Plane, Training
 if TYPE_CHECKING:
     from inducta.export.render.charts import Chart
     from inducta.export.render.html import Page
-
-Front = TypeVar("Front", bound="NeuralModel")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -88,12 +86,12 @@ class NeuralModel(Predictor):
     def _blocks(self) -> Iterable[Block]:
         return neural_blocks(self.model)
 
-    def _figures(self) -> "Iterable[Block | Chart]":
+    def _figures(self) -> Iterable[Block | Chart]:
         from inducta.export.reports.neural import loss_chart, network_picture
 
         return network_picture(self.model), loss_chart(self.model)
 
-    def _page(self, estimate: Estimate | None = None) -> "Page":
+    def _page(self, estimate: Estimate | None = None) -> Page:
         from inducta.export.reports.neural import neural_page
 
         return neural_page(self.model, self.plane, estimate)
@@ -215,7 +213,7 @@ def learn_network(
     return _learned(Network, train_network, locals() | {"hidden": layer_sizes(hidden)})
 
 
-def _learned(
+def _learned[Front: "NeuralModel"](
     front: type[Front],
     train: Callable[[Dataset, NeuralSettings], tuple[network.Network, Course]],
     options: dict[str, Any],

@@ -30,7 +30,7 @@ class Predictor(Saveable, Result):
 
     model: Decider | Network
     # Models of at most so many leaves or rules, if they were asked for.
-    other_sizes: Mapping[int, "Predictor"] = field(default_factory=dict)
+    other_sizes: Mapping[int, Predictor] = field(default_factory=dict)
 
     @property
     def target(self) -> str:

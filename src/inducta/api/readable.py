@@ -101,7 +101,7 @@ class ReadableModel(Predictor):
 
         return python_text(self.model, self._answers(output, positive, threshold))
 
-    def _page(self, estimate: Estimate | None = None) -> "Page":
+    def _page(self, estimate: Estimate | None = None) -> Page:
         from inducta.export.reports.deciders import decider_page
 
         return decider_page(self.model, self.importance, estimate)

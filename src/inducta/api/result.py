@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import wraps
-from typing import TYPE_CHECKING, ParamSpec, TypeVar
+from typing import TYPE_CHECKING
 
 from inducta.api.steps import Steps
 from inducta.core.errors import InputError
@@ -20,9 +20,6 @@ if TYPE_CHECKING:
     from inducta.export.render.charts import Chart
     from inducta.export.render.html import Page
 
-Options = ParamSpec("Options")
-Made = TypeVar("Made", bound="Result")
-
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Result(ABC):
@@ -35,7 +32,7 @@ class Result(ABC):
     # What was said about the data while it was made.
     notices: tuple[str, ...] = ()
 
-    def report(self, path: str | os.PathLike[str], evaluation: "Evaluation | None" = None) -> None:
+    def report(self, path: str | os.PathLike[str], evaluation: Evaluation | None = None) -> None:
         """Write one HTML file that works offline. It holds training rows only if there are steps.
 
         Args:
@@ -54,10 +51,10 @@ class Result(ABC):
         """What is printed."""
 
     @abstractmethod
-    def _page(self, estimate: Estimate | None = None) -> "Page":
+    def _page(self, estimate: Estimate | None = None) -> Page:
         """What is reported."""
 
-    def _figures(self) -> "Iterable[Block | Chart]":
+    def _figures(self) -> Iterable[Block | Chart]:
         """What a notebook adds to the printed form."""
         return ()
 
@@ -70,7 +67,9 @@ class Result(ABC):
         return plain_text(self._blocks())
 
 
-def with_notices(make: Callable[Options, Made]) -> Callable[Options, Made]:
+def with_notices[**Options, Made: Result](
+    make: Callable[Options, Made],
+) -> Callable[Options, Made]:
     """Let a function's result keep the notices that it gave."""
 
     @wraps(make)

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -17,8 +17,8 @@ from inducta.data.roles import Roles, prepare
 from inducta.read.table import open_table
 
 # A polars or pandas frame, an Arrow table, or the path of a file.
-Table: TypeAlias = Any
-Names: TypeAlias = str | Iterable[str]
+type Table = Any
+type Names = str | Iterable[str]
 
 
 def read_table(path: str | os.PathLike[str], **reading: Any) -> pl.DataFrame:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from inducta.api.readable import ReadableModel
 from inducta.api.result import with_notices
@@ -22,9 +22,6 @@ from inducta.learn.tree.by_hand import columns_named
 from inducta.learn.tree.settings import Algorithm, Criterion, Discretisation, Pruning, settle
 from inducta.model.rules import rules_of
 from inducta.model.tree import Tree
-
-if TYPE_CHECKING:
-    pass
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -83,7 +83,7 @@ def _users_code(problem: Path) -> Iterator[None]:
     try:
         with redirect_stdout(sys.stderr):
             yield
-    except (InputError, LimitError, MemoryError, BrokenPipeError):
+    except InputError, LimitError, MemoryError, BrokenPipeError:
         raise
     except Exception as error:
         frames = [

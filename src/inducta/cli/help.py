@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from inspect import cleandoc
-from typing import Any, TypeVar
-
-Command = TypeVar("Command", bound=Callable[..., Any])
+from typing import Any
 
 
-def options_of(*functions: Callable[..., Any]) -> Callable[[Command], Command]:
+def options_of[Command: Callable[..., Any]](
+    *functions: Callable[..., Any],
+) -> Callable[[Command], Command]:
     """Add the functions' descriptions of their options to a command's own, which take priority."""
 
     def describe(command: Command) -> Command:

@@ -40,7 +40,7 @@ class Delivery:
 
     def checked(
         self, formats: Sequence[str], inputs: Iterable[str | None], *others: Path | None
-    ) -> "Delivery":
+    ) -> Delivery:
         """Refuse, before any work is done, files that cannot or must not be written."""
         check_destinations([*others, self.output, self.report], inputs)
         if self.output:
@@ -54,7 +54,7 @@ class Delivery:
         """Whether the working is shown, as it always is in a worked solution."""
         return self.steps or bool(self.output and self.output.suffix.lower() in DOCUMENT_FORMATS)
 
-    def write_report(self, page: Callable[[], "Page"], steps: Steps | None = None) -> None:
+    def write_report(self, page: Callable[[], Page], steps: Steps | None = None) -> None:
         """Write the report, if one is wanted. Steps show rows, so they must be asked for."""
         if self.report:
             from inducta.export.render.html import html_page
@@ -87,7 +87,7 @@ class Delivery:
         self,
         blocks: Callable[[int], Iterable[Block]],
         record: dict[str, Any],
-        rows: tuple[str, Callable[[], "pl.DataFrame"]],
+        rows: tuple[str, Callable[[], pl.DataFrame]],
         steps: Steps | None = None,
     ) -> None:
         """The same for a table. `blocks` shows so many rows, and JSON has them all under a key."""

@@ -10,17 +10,13 @@ from concurrent.futures import Future
 from contextvars import copy_context
 from pathlib import Path
 from types import FunctionType
-from typing import Any, Generic, ParamSpec, TypeVar
+from typing import Any
 
 import numpy as np
 
 from inducta.core.events import status
 from inducta.core.memory import without_collection
 from inducta.core.threads import result_of
-
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 # In units of about a microsecond of plain Python: roughly what it takes to load Numba.
 PLAIN_BUDGET = 600_000
@@ -48,19 +44,19 @@ _instructions: dict[Callable[..., Any], str] = {}
 _registered: set[Callable[..., Any]] = set()
 
 
-def helper(function: Function) -> Function:
+def helper[Function: Callable[..., Any]](function: Function) -> Function:
     """Mark a plain function as one that kernels may call."""
     _helpers.add(function)
     return function
 
 
-def inlined(function: Function) -> Function:
+def inlined[Function: Callable[..., Any]](function: Function) -> Function:
     """Mark a helper that does so little that calling it would take longer."""
     _inlined.add(function)
     return helper(function)
 
 
-def instruction(name: str) -> Callable[[Function], Function]:
+def instruction[Function: Callable[..., Any]](name: str) -> Callable[[Function], Function]:
     """Mark a helper from one word to an integer, which compiles to LLVM's operation `name`."""
 
     def mark(function: Function) -> Function:
@@ -76,7 +72,7 @@ def multiply(left: Any, right: Any, out: Any) -> None:
     np.dot(left, right, out)
 
 
-class Kernel(Generic[Arguments, Result]):
+class Kernel[**Arguments, Result]:
     """A loop with two ways to run. `loop.sized(work)(...)` calls whichever suits the work."""
 
     def __init__(self, source: Callable[Arguments, Result], regroup: bool = False) -> None:
@@ -118,7 +114,7 @@ class Kernel(Generic[Arguments, Result]):
         return result
 
 
-def kernel(source: Callable[Arguments, Result]) -> Kernel[Arguments, Result]:
+def kernel[**Arguments, Result](source: Callable[Arguments, Result]) -> Kernel[Arguments, Result]:
     """Make a function a kernel."""
     return Kernel(source)
 
@@ -149,7 +145,7 @@ def _compile(source: Any, args: tuple[Any, ...], options: dict[str, Any]) -> Any
     with event.install_listener("numba:compile", Announcer()), without_collection():
         try:
             return numba.njit([signature], cache=True, **options)(named)
-        except (RuntimeError, OSError):  # there is no folder, or no room, for the cache
+        except RuntimeError, OSError:  # there is no folder, or no room, for the cache
             return numba.njit([signature], **options)(named)
 
 

@@ -8,12 +8,9 @@ from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import copy_context
 from functools import cache
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from inducta.core.errors import check_range
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 # Below this many cells, handing work to another thread takes longer than doing it.
 WORTH_SHARING = 40_000
@@ -23,12 +20,10 @@ _LONGEST_WAIT = 0.1
 
 def available_cores() -> int:
     """The cores that this process may run on."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
-def result_of(future: Future[Result]) -> Result:
+def result_of[Result](future: Future[Result]) -> Result:
     """Wait for a result, and for Ctrl-C."""
     while not future.done():
         wait([future], _LONGEST_WAIT)
@@ -88,7 +83,9 @@ class Workers:
         if self._pool:
             self._pool.shutdown(wait=error is None, cancel_futures=True)
 
-    def stream(self, task: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    def stream[Item, Result](
+        self, task: Callable[[Item], Result], items: Iterable[Item]
+    ) -> Iterator[Result]:
         """Run a task on each item in order, with only a few under way at once."""
         if self._pool is None:
             yield from map(task, items)
@@ -100,7 +97,7 @@ class Workers:
                 yield result_of(pending.popleft())
         yield from map(result_of, pending)
 
-    def map(
+    def map[Item, Result](
         self, task: Callable[[Item], Result], items: Iterable[Item], cells: int = WORTH_SHARING
     ) -> list[Result]:
         """Run a task of about `cells` cells on each item, and give the results in order."""

@@ -37,7 +37,7 @@ class Column:
             known = ~np.isnan(self.values)
         return known
 
-    def take(self, rows: slice | Array) -> "Column":
+    def take(self, rows: slice | Array) -> Column:
         """The same column, with only these rows."""
         return Column(self.attribute, self.values[rows])
 
@@ -134,7 +134,7 @@ class Dataset:
         variances = np.bincount(groups, shares * (values - means[groups]) ** 2, n_groups)
         return np.column_stack([totals, means, variances])
 
-    def take(self, rows: Array) -> "Dataset":
+    def take(self, rows: Array) -> Dataset:
         """The same columns, with only these rows."""
         return replace(
             self,
@@ -145,7 +145,7 @@ class Dataset:
             row_names=self.row_names and self.row_names.take(rows),
         )
 
-    def arranged_as(self, attributes: Sequence[Attribute]) -> "Dataset":
+    def arranged_as(self, attributes: Sequence[Attribute]) -> Dataset:
         """The same rows, with the columns in the order of these attributes."""
         by_name = {column.attribute.name: column for column in self.columns}
         return replace(self, columns=tuple(by_name[attribute.name] for attribute in attributes))

@@ -36,7 +36,7 @@ class Lists(NamedTuple):
         """One list."""
         return self.codes[self.starts[position] : self.starts[position + 1]]
 
-    def take(self, positions: Array) -> "Lists":
+    def take(self, positions: Array) -> Lists:
         """Some of the lists."""
         starts = self.starts.take(positions)
         ends = starts_of(self.starts[1:].take(positions) - starts)
@@ -44,7 +44,7 @@ class Lists(NamedTuple):
         _copy.sized(len(starts) + len(taken.codes) // 2)(self.codes, starts, taken)
         return taken
 
-    def part(self, span: slice) -> "Lists":
+    def part(self, span: slice) -> Lists:
         """A run of the lists, without a copy of their codes."""
         starts = self.starts[span.start : span.stop + 1]
         return Lists(starts - starts[0], self.codes[starts[0] : starts[-1]])
@@ -55,7 +55,7 @@ class Lists(NamedTuple):
         _tally.sized(len(self.codes) // 3)(self.codes, counts)
         return counts
 
-    def transposed(self, n_codes: int) -> "Lists":
+    def transposed(self, n_codes: int) -> Lists:
         """For each code, the lists that hold it, in order."""
         starts = starts_of(self.tally(n_codes))
         holders = np.empty(len(self.codes), np.int32)

@@ -38,7 +38,7 @@ class FileOptions:
             if getattr(self, name) is not None:
                 check_choice(name, getattr(self, name), get_args(choices))
 
-    def for_another_file(self) -> "FileOptions":
+    def for_another_file(self) -> FileOptions:
         """For a second file in one job, such as that of `--test`, which has a layout of its own."""
         return replace(self, sheet=None, header=0 if self.header == 0 else None)
 

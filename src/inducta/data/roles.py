@@ -45,7 +45,7 @@ class Roles:
     weight_kind: str = "auto"
     task: str = "auto"
 
-    def as_named_in(self, source: Source) -> "Roles":
+    def as_named_in(self, source: Source) -> Roles:
         """The same, with the source's own names."""
         lists = {
             own: list(map(source.named, getattr(self, own)))

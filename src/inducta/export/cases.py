@@ -4,14 +4,12 @@ Parsers allow little nesting. A split's deepest branch is therefore not nested, 
 siblings as what is left; and at the limit, the rest of a subtree is listed path by path.
 """
 
-from typing import TypeAlias
-
 from inducta.model.condition import Conjunction, merged
 from inducta.model.decider import Decider
 from inducta.model.tree import Tree
 
 # The first case that holds leads to an outcome, or to more cases. The last has no conditions.
-Cases: TypeAlias = list[tuple[Conjunction, "int | Cases"]]
+type Cases = list[tuple[Conjunction, int | Cases]]
 
 # SQL Server allows ten, and the query around the model may need some.
 _DEEPEST = 8

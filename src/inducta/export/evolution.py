@@ -59,7 +59,7 @@ def evolved_blocks(
         yield Lines([f"The Pareto front has {counted(count, 'candidate')}{some}."])
         rows = [
             [*_scores(leaders, at, signs).split(", "), candidate_text(leaders.genes[at], 10)]
-            for at in shown
+            for at in shown.tolist()
         ]
         yield Grid([*(f"objective {at + 1}" for at in range(len(signs))), "candidate"], rows, 0, 1)
     generations = counted(max(progress.generation, 0), "generation")

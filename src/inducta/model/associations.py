@@ -28,7 +28,7 @@ class ItemsetTable:
     max_length: int | None
     kind: ItemsetKind = "all"
 
-    def take(self, positions: Array) -> "ItemsetTable":
+    def take(self, positions: Array) -> ItemsetTable:
         """Some of the itemsets."""
         return replace(self, sets=self.sets.take(positions), counts=self.counts[positions])
 
@@ -49,7 +49,7 @@ class RuleTable:
         sides = (self.sides.counts.take(side) for side in (self.antecedents, self.consequents))
         return Tallies(self.counts, next(sides), next(sides), self.sides.n_baskets)
 
-    def take(self, chosen: Array | slice) -> "RuleTable":
+    def take(self, chosen: Array | slice) -> RuleTable:
         """Some of the rules."""
         return replace(
             self,

@@ -52,7 +52,7 @@ class Condition:
         passes: Array = (len(flips) - flips.searchsorted(keys)) % 2 == 1
         return passes
 
-    def __and__(self, other: "Condition") -> "Condition":
+    def __and__(self, other: Condition) -> Condition:
         """The values of the column that pass both."""
         low = max((key for key in (self.low, other.low) if key is not None), default=None)
         high = min((key for key in (self.high, other.high) if key is not None), default=None)

@@ -19,13 +19,13 @@ class Scored(NamedTuple):
     # An evolution strategy's step size for each gene. Otherwise it has no columns.
     spreads: Array
 
-    def take(self, rows: Array | slice) -> "Scored":
+    def take(self, rows: Array | slice) -> Scored:
         """Only these candidates."""
         if isinstance(rows, slice):
             return Scored(*[own[rows] for own in self])
         return Scored(*[own.take(rows, axis=0) for own in self])
 
-    def joined(self, other: "Scored") -> "Scored":
+    def joined(self, other: Scored) -> Scored:
         """These candidates, and then the others."""
         return Scored(*map(np.concatenate, zip(self, other, strict=True)))
 

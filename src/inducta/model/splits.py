@@ -43,7 +43,7 @@ class Splits(NamedTuple):
         tested = self.nodes["column"][self.nodes["n_children"] > 0]
         return np.flatnonzero(np.bincount(tested)).tolist()
 
-    def split(self, index: int, attributes: Sequence[Attribute]) -> "Split":
+    def split(self, index: int, attributes: Sequence[Attribute]) -> Split:
         """The test at a node that is not a leaf."""
         node = self.nodes[index]
         own = slice(node["first_key"], node["first_key"] + node["n_keys"])

@@ -161,7 +161,7 @@ class VersionSpace:
             _holds_any.sized(failed[span].size * len(bounds))(failed[span], bounds, covered[span])
         return np.where(covered, NO, np.where(failed.any(axis=1), UNDECIDED, YES)).take(places)
 
-    def updated(self, columns: Sequence[Array], positive: Array) -> "VersionSpace":
+    def updated(self, columns: Sequence[Array], positive: Array) -> VersionSpace:
         """The space that is left after more rows, given as the codes of every column."""
         specific, yes = self.specific, np.flatnonzero(positive)
         if len(yes):

@@ -56,7 +56,7 @@ class File:
             yield
         except FileNotFoundError:
             raise InputError(f"There is no file {self.name}.{_near_file(self.path)}") from None
-        except (gzip.BadGzipFile, EOFError, zlib.error):
+        except gzip.BadGzipFile, EOFError, zlib.error:
             raise InputError(f"{self.name} is a gzip file that is damaged or cut short.") from None
         except OSError as error:
             raise InputError(f"Cannot read {self.name}: {error.strerror}.") from None

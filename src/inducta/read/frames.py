@@ -54,7 +54,7 @@ def from_array(name: str, values: Array) -> Cells:
     cells = [None if cell is None or cell != cell else cell for cell in values.tolist()]
     try:
         return pl.Series(name, cells, strict=False)
-    except (TypeError, pl.exceptions.PolarsError):
+    except TypeError, pl.exceptions.PolarsError:
         return pl.Series(name, cells, pl.Object)
 
 

@@ -115,7 +115,7 @@ class _Terms(Transformer[Token, Any]):
                 if token.isdecimal()
                 else float(token)
             )
-        except (ValueError, TypeError):
+        except ValueError, TypeError:
             value = math.inf
         if value == math.inf:
             raise _Refusal(token, "a number that is too large")

@@ -124,7 +124,7 @@ class Text:
     def _decoder(self, encoding: str) -> codecs.IncrementalDecoder:
         try:
             b"a".decode(encoding, "ignore")  # which also refuses codecs that are not for text
-        except (LookupError, ValueError):
+        except LookupError, ValueError:
             raise InputError(f"There is no encoding called {encoding!r}.") from None
         return codecs.getincrementaldecoder(encoding)()
 

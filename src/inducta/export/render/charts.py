@@ -33,7 +33,7 @@ class Chart:
     """A caption, and what draws the chart. Parts with the id `frame-N` are shown one at a time."""
 
     caption: str
-    draw: Callable[["Axes"], None]
+    draw: Callable[[Axes], None]
     frames: Sequence[str] = ()
 
     def svg(self) -> str:
@@ -53,7 +53,7 @@ class Chart:
         return svg[svg.index("<svg") :].replace(f": {INK}", ": currentColor")
 
 
-def gradient() -> "Colormap":
+def gradient() -> Colormap:
     """From blue to orange. Every colour in it shows on both a light and a dark page."""
     from matplotlib.colors import LinearSegmentedColormap
 
@@ -69,7 +69,7 @@ def line_chart(
 ) -> Chart:
     """Lines over whole numbers, with a name at one of those."""
 
-    def draw(axes: "Axes") -> None:
+    def draw(axes: Axes) -> None:
         shown = np.unique(np.linspace(0, len(x) - 1, min(len(x), _MOST_POINTS)).astype(np.int64))
         marker = "o" if len(shown) <= 30 else ""
         for (name, y), colour in zip(lines.items(), COLOURS[4:], strict=False):
@@ -90,7 +90,7 @@ def scatter_chart(
 ) -> Chart:
     """Points, which a third figure may colour. Thousands of them become one image."""
 
-    def draw(axes: "Axes") -> None:
+    def draw(axes: Axes) -> None:
         many = len(x) > 300
         colours: dict[str, Any] = {"c": tint[1]} if tint else {"color": COLOURS[4]}
         dots = axes.scatter(x, y, 8 if many else 24, **colours, linewidths=0, rasterized=many)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 _MOST_PAIRS = 6
 
 
-def evolution_page(found: Sequence[Block], history: "pl.DataFrame", front: Array) -> Page:
+def evolution_page(found: Sequence[Block], history: pl.DataFrame, front: Array) -> Page:
     """What was found, and how the search went. `front` has each leader's scores."""
     first, *_, last = (own.lines for own in found if isinstance(own, Lines))
     parts: list[Part] = [Heading("What was found"), *found[:-1]]
@@ -30,7 +30,7 @@ def evolution_page(found: Sequence[Block], history: "pl.DataFrame", front: Array
     return Page("Search by evolution", " ".join([f"{first[0].rstrip(':.')}.", *last]), parts)
 
 
-def history_charts(history: "pl.DataFrame") -> Iterator[Chart]:
+def history_charts(history: pl.DataFrame) -> Iterator[Chart]:
     """Fitness for each objective, and diversity, by generation."""
     x = history["generation"].to_numpy()
     for suffix in (name.removeprefix("best") for name in history.columns if "best" in name):

@@ -95,7 +95,7 @@ def _boundary(model: Network, plane: Plane) -> Chart:
     frames["the final weights"] = model.weights
     classes = model.target.categories
 
-    def draw(axes: "Axes") -> None:
+    def draw(axes: Axes) -> None:
         from matplotlib.colors import ListedColormap
         from matplotlib.patches import Patch
 

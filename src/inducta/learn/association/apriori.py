@@ -29,7 +29,7 @@ class Candidates(NamedTuple):
     # -1 where a rare subset made counting needless.
     counts: Array
 
-    def take(self, chosen: Array) -> "Candidates":
+    def take(self, chosen: Array) -> Candidates:
         """Some of the candidates."""
         return Candidates(*(column[chosen] for column in self))
 

@@ -23,7 +23,7 @@ class Division(NamedTuple):
     antecedents: Array
     consequents: Array
 
-    def take(self, chosen: Array) -> "Division":
+    def take(self, chosen: Array) -> Division:
         """Some of the rules."""
         return Division(*(nodes.take(chosen) for nodes in self))
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, Literal, TypeAlias, get_args
+from typing import Any, Literal, get_args
 
 from inducta.core.errors import InputError, check_choice, check_range
 from inducta.core.limits import MAX_RESULTS
@@ -13,7 +13,7 @@ from inducta.model.measures import Measure
 
 Algorithm = Literal["auto", "apriori"]
 # 0.25, "25%" or "1/4".
-Share: TypeAlias = float | str | Fraction
+type Share = float | str | Fraction
 
 TOP = 30
 CLASSICAL_CONFIDENCE = Fraction(1, 2)
@@ -107,7 +107,7 @@ def exact_share(option: str, given: Share, advice: str = "") -> Fraction:
     text = str(given).strip()
     try:
         share = Fraction(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
-    except (ValueError, ZeroDivisionError):
+    except ValueError, ZeroDivisionError:
         share = Fraction(-1)
     if not 0 <= share <= 1:
         raise InputError(

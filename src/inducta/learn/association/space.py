@@ -61,7 +61,7 @@ class Space(NamedTuple):
     on_path: Array
     touched: Array
 
-    def enlarged(self) -> "Space":
+    def enlarged(self) -> Space:
         """The same search, with the room that it asked for."""
         larger = {}
         for name in GROWING:

@@ -86,7 +86,7 @@ def _applied(function: Predicate, arguments: list[Any]) -> Any:
         value = _FUNCTIONS[function](*arguments)
     except ZeroDivisionError:
         raise ArithmeticError("there is a division by zero") from None
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise ArithmeticError(f"{function[0]} is not defined for these numbers") from None
     if type(value) is int and value.bit_length() > _MOST_BITS:
         raise LimitError(f"A number in the proof has grown past {_MOST_BITS:,} bits.")

@@ -30,7 +30,7 @@ class _Goals(NamedTuple):
     depth: int
     caller: Clause | None
     negated: bool
-    rest: "_Goals | None"
+    rest: _Goals | None
 
 
 class _Choice(NamedTuple):

@@ -52,7 +52,7 @@ class Genome(ABC):
             candidates = np.asarray(rows)
             shaped = candidates.ndim == 2 and candidates.shape[1] == self.n
             sound = self.holds(candidates) if shaped else None
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             sound = None
         if sound is None:
             raise InputError(f"{origin} must be candidates of {self.n:,} genes each, for {self!r}.")
@@ -152,7 +152,7 @@ class Bounded(Genome):
         super().__init__(n)
         try:
             lows, highs = (np.broadcast_to(np.array(own, np.float64), n) for own in (low, high))
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             raise InputError(f"low and high must each be a number, or {n:,} of them.") from None
         if not (np.maximum(np.abs(lows), np.abs(highs)) <= self._LARGEST).all():
             raise InputError(f"low and high must be finite, and within ±{self._LARGEST:g}.")

@@ -95,7 +95,7 @@ def _numbers(values: Any, count: int, noun: str) -> Array:
         ):
             raise TypeError
         table = given.astype(np.float64, copy=False)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         raise InputError(
             f"Each {noun} must be a number, or NaN. These are {str(values)[:80]}"
         ) from None

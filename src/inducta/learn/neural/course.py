@@ -122,7 +122,7 @@ def _flattened(start: Any) -> Array:
         start = start.replace("−", "-").replace(",", " ").replace(";", " ").split()
     try:
         numbers = np.concatenate([np.asarray(own, np.float64).ravel() for own in start])
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         numbers = np.array([np.nan])
     if not np.isfinite(numbers).all():
         raise InputError("start must hold only numbers, as in 0.1,-0.2,0.4.")

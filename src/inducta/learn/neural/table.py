@@ -30,7 +30,7 @@ class Rows(NamedTuple):
     targets: Array
     weights: Array
 
-    def room(self, size: int) -> "Rows":
+    def room(self, size: int) -> Rows:
         """Space for a batch."""
         return Rows(*(np.empty((size, *own.shape[1:]), own.dtype) for own in self))
 

@@ -48,8 +48,8 @@ class Judge:
         """Some rules with the best default. `first` is worked out if it is not known."""
         first = self._matches(rules)[0] if first is None else first
         size, n_classes = len(rules), self.n_classes
-        counts = np.bincount(first * n_classes + self.labels, self.weights, (size + 1) * n_classes)
-        counts = counts.reshape(-1, n_classes)
+        cells = np.bincount(first * n_classes + self.labels, self.weights, (size + 1) * n_classes)
+        counts = cells.reshape(-1, n_classes)
         verdicts = np.array([*(rule.verdict for rule in rules), counts[-1].argmax()])
         errors = float(counts.sum() - counts[np.arange(size + 1), verdicts].sum())
         cost = errors + self.per_condition * sum(rule.length for rule in rules)

@@ -34,12 +34,12 @@ class Draft:
         """Each node's parent. The root is its own."""
         return parents_of(self.nodes)
 
-    def copy(self) -> "Draft":
+    def copy(self) -> Draft:
         """The same tree, to be pruned apart from this one."""
         words = self.nodes.view(np.int64).copy()  # NumPy copies records field by field
         return replace(self, splits=self.splits._replace(nodes=words.view(GROWING_NODE)))
 
-    def compacted(self) -> "Draft":
+    def compacted(self) -> Draft:
         """The same tree, without the nodes that pruning has cut off."""
         return replace(self, splits=self.splits._replace(nodes=breadth_first(self.nodes)))
 

@@ -38,7 +38,7 @@ class Effort:
     rounds: int = 0
     # So many of the best are judged again by a search below them, with this effort.
     deepened: int = 0
-    below: "Effort | None" = None
+    below: Effort | None = None
 
 
 class Lookahead:

@@ -65,7 +65,7 @@ class Rules(NamedTuple):
     # At the depth limit, nothing follows that purer branches would help, so count errors instead.
     end_by_errors: bool
 
-    def for_trials(self) -> "Rules":
+    def for_trials(self) -> Rules:
         """The rules under which a split that is asked for is made, whatever its gain."""
         return self._replace(gain_ratio=False, penalise_cuts=False)
 

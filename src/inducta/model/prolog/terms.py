@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import TypeAlias
 
 from inducta.core.errors import LimitError
 from inducta.core.limits import MAX_TERM_SIZE
@@ -38,15 +37,15 @@ class Struct:
 
     __slots__ = ("args", "ground", "name")
 
-    def __init__(self, name: str, args: "tuple[Term, ...]") -> None:
+    def __init__(self, name: str, args: tuple[Term, ...]) -> None:
         self.name, self.args, self.ground = name, args, True
         for arg in args:
             if type(arg) is Var or (type(arg) is Struct and not arg.ground):
                 self.ground = False
 
 
-Term: TypeAlias = str | int | float | Var | Struct
-Predicate: TypeAlias = tuple[str, int]
+type Term = str | int | float | Var | Struct
+type Predicate = tuple[str, int]
 
 
 @dataclass(frozen=True, eq=False, slots=True)

@@ -64,7 +64,7 @@ def basket_of(items: Any) -> list[Any]:
 def _coded(items: list[Any]) -> tuple[pl.Series, Any]:
     try:
         return coded(pl.Series(items))
-    except (TypeError, OverflowError, pl.exceptions.PolarsError):  # they are of several types
+    except TypeError, OverflowError, pl.exceptions.PolarsError:  # they are of several types
         cells = from_array("item", np.fromiter(items, object))
     assert isinstance(cells, pl.Series)
     return coded(cells)

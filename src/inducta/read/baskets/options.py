@@ -41,7 +41,7 @@ class Options:
         if orders and self.basket == self.item:
             raise InputError("--basket and --item must name different columns.")
 
-    def like_earlier(self, columns: Collection[str]) -> "Options":
+    def like_earlier(self, columns: Collection[str]) -> Options:
         """The earlier layout and columns, where the user has named none and the table has them."""
         earlier = self.earlier
         if not earlier or self.layout or self.basket is not None or self.item is not None:
@@ -56,7 +56,7 @@ class Options:
             return self
         return replace(self, basket=basket, item=item, quantity=quantity)
 
-    def as_named_in(self, table: Source) -> "Options":
+    def as_named_in(self, table: Source) -> Options:
         """The same, with the table's own names of columns."""
         named: dict[str, Any] = {
             own: list(map(table.named, getattr(self, own))) for own in ("ignore", "categorical")
