@@ -24,9 +24,10 @@ from inducta.api.trees import learn_tree
 from inducta.core.arrays import Array
 from inducta.core.errors import InputError
 from inducta.data.dataset import Column
-from inducta.data.roles import every_column, target_column
+from inducta.data.roles import every_column
 from inducta.data.schema import Attribute, Kind
 from inducta.data.source import Source
+from inducta.data.targets import target_column
 from inducta.learn.neural.settings import Activation
 from inducta.learn.neural.settings import Algorithm as NeuralAlgorithm
 from inducta.learn.rules.settings import Algorithm as RuleAlgorithm

@@ -26,6 +26,11 @@ def test_changed_files(target, tmp_path, plain):
     assert any(results)
 
 
+def test_a_date_form_with_minutes_but_no_hour(tmp_path):
+    header = b"@relation r\n@attribute d date 'yyyy-MM-dd mm'\n@data\n"
+    assert not fuzzing.attempt("arff", tmp_path, header + b"'2020-01-02 04'\n")
+
+
 def far_corner():
     file = io.BytesIO()
     with Workbook(file) as book:

@@ -87,9 +87,12 @@ def test_returns_and_blanks_are_no_purchases(write, notices, quantity):
     baskets = read_baskets(write(lines), basket="b", item="i", quantity=quantity)
     assert list(baskets) == [["milk"], ["jam"]]
     assert baskets.names.to_list() == [1, 3]
-    assert "5 lines" in notices[0]
-    assert "2 with a negative quantity" in notices[0]
-    assert "1 with a blank item" in notices[0]
+    assert notices == [
+        "Left out 2 order lines with a negative quantity (returns).",
+        "Left out 1 order line with quantity 0.",
+        "Left out 1 order line with a blank basket.",
+        "Left out 1 order line with a blank item.",
+    ]
 
 
 @pytest.mark.parametrize("returned", ["−1", "(1)", "1-"])
@@ -136,7 +139,7 @@ def test_a_one_hot_table_with_another_column(data):
         ("a,b,c\n2,0,0\n0,3,0\n0,0,5\n0,0,1\n", "--layout one-hot"),
         ("size,colour\nbig,red\nbig,blue\nsmall\nsmall,red\n", "Line 4 .* --layout lines"),
         ('a,b\n"c,a\nb\n', "quote"),
-        (",,\n,,\n", "is empty"),
+        (",,\n,,\n", "no items"),
     ],
 )
 def test_a_file_that_is_unclear_gets_the_option_that_settles_it(write, text, message):

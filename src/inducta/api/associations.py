@@ -1,14 +1,14 @@
 """Frequent itemsets and association rules, as users get them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import polars as pl
 
-from inducta.api.baskets import BasketSource, reading_options
+from inducta.api.baskets import BasketSource, whole_baskets
 from inducta.api.result import Result
 from inducta.api.saving import Saveable
 from inducta.core.errors import check_range, counted, listing, near_match
@@ -26,8 +26,7 @@ from inducta.export.blocks import Block
 from inducta.model.associations import ItemsetTable, RuleTable
 from inducta.model.evaluation import Estimate
 from inducta.model.recommending import Recommender
-from inducta.read.baskets.objects import basket_of, is_table_or_file
-from inducta.read.baskets.opening import open_baskets
+from inducta.read.baskets.objects import basket_of
 
 if TYPE_CHECKING:
     from inducta.export.render.html import Page
@@ -90,17 +89,11 @@ class AssociationRules(Saveable, Result):
 
         The keywords are those of `read_baskets`. Without them, a table is read as the rules' was.
         """
-        options = reading_options(reading, ["top"])
-        if is_table_or_file(baskets):
-            options = replace(options, earlier=self.model.sides.reading)
-        new = open_baskets(baskets, options)
+        new = whole_baskets(baskets, self.model.sides.reading, reading)
         codes = codes_in(self.model.sides.items, new.items)
         if len(unknown := new.items.filter(codes < 0)):
             notice(f"The rules' baskets never held {listing(unknown.to_list(), 3)}.")
-        owners, held = (
-            new.contents.owners,
-            codes[new.contents.codes],
-        )
+        owners, held = new.contents.owners, codes[new.contents.codes]
         owners, frame = self._suggest(grouped(owners[held >= 0], held[held >= 0], len(new)), top)
         names = pl.Series(owners + 1) if new.names is None else new.names.gather(owners)
         return frame.insert_column(0, names.alias("basket"))

@@ -1,18 +1,26 @@
 """Reading baskets."""
 
+import math
+from collections.abc import Iterable
 from inspect import signature
 from typing import Any
 
 from inducta.api.tables import Names, names
-from inducta.data.baskets import Baskets, Layout
+from inducta.core.errors import InputError
+from inducta.core.limits import MINING_MEMORY
+from inducta.core.memory import Amount, bytes_in
+from inducta.core.parts import HERE
+from inducta.data.baskets import AnyBaskets, Baskets, Layout, Reading
 from inducta.data.options import FILE_OPTIONS, check_keywords, file_options
-from inducta.read.baskets.opening import open_baskets
+from inducta.distributed.baskets import open_baskets
+from inducta.distributed.cluster import crew_for
+from inducta.read.baskets.objects import is_table_or_file
 from inducta.read.baskets.options import Options
 
 # Lists of items, a frame, a sparse matrix, the path of a file, or what `read_baskets` returns.
 type BasketSource = Any
 
-__all__ = ["BasketSource", "Baskets", "read_baskets", "reading_options"]
+__all__ = ["BasketSource", "Baskets", "check_reading", "read_baskets", "whole_baskets"]
 
 
 def read_baskets(
@@ -26,12 +34,16 @@ def read_baskets(
     ignore: Names = (),
     categorical: Names = (),
     bins: int | None = None,
+    memory: Amount | None = None,
+    client: Any = None,
+    threads: int | None = None,
     **reading: Any,
-) -> Baskets:
+) -> AnyBaskets:
     """Read baskets once, to mine them as often as needed. Further keywords are `read_table`'s.
 
     Args:
-        source: The path of a file, a frame, a sparse matrix, or an iterable of lists of items.
+        source: The path of a file, a folder or a pattern; a frame; a sparse matrix; or an iterable
+            of lists of items.
         basket: The column that names each order line's basket.
         item: The column that names each order line's item, or that lists a whole basket.
         quantity: A column of order lines that must be above 0. By default, one called quantity.
@@ -40,21 +52,36 @@ def read_baskets(
         ignore: Columns to leave out.
         categorical: Columns of numbers whose values are items as they stand.
         bins: The number of intervals into which a table's numbers are cut, 5 by default.
+        memory: The most memory to mine in, 2GB by default. Baskets that need more are set aside
+            on disk, and mined in parts.
+        client: A Dask client, whose cluster then reads, holds and mines the baskets.
+        threads: The most threads to use. By default, one for each core.
     """
     columns = names(ignore), names(categorical)
-    return open_baskets(
-        source,
-        Options(layout, basket, item, quantity, separator, *columns, bins, file_options(reading)),
+    options = Options(
+        layout, basket, item, quantity, separator, *columns, bins, file_options(reading)
     )
+    budget = MINING_MEMORY if memory is None else bytes_in(memory)
+    # Up to three stages of the work are held at once.
+    return open_baskets(source, options, crew_for(client, threads, budget / 8), budget)
 
 
-def reading_options(keywords: dict[str, Any], known: list[str]) -> Options:
-    """The keywords of `read_baskets` that another function was given beside its `known` ones."""
-    choices = [*list(signature(read_baskets).parameters)[1:-1], *FILE_OPTIONS]
-    check_keywords(keywords.keys() - choices, [*choices, *(set(known) - keywords.keys())])
+def check_reading(keywords: Iterable[str], known: Iterable[str]) -> None:
+    """Refuse a function's further keywords, unless they are those of `read_baskets`."""
+    check_keywords(keywords, [*_KEYWORDS, *FILE_OPTIONS, *known])
+
+
+def whole_baskets(source: BasketSource, earlier: Reading, keywords: dict[str, Any]) -> Baskets:
+    """Baskets in their own order. A table is read as an earlier one was, unless keywords differ."""
     own = {key: keywords[key] for key in keywords.keys() - FILE_OPTIONS}
+    check_keywords(own, _KEYWORDS[:-3])
+    own |= {key: names(own[key]) for key in own.keys() & {"ignore", "categorical"}}
     file = file_options({key: keywords[key] for key in keywords.keys() & FILE_OPTIONS})
-    listed: dict[str, Any] = {
-        key: names(keywords[key]) for key in keywords.keys() & {"ignore", "categorical"}
-    }
-    return Options(**own | listed, file=file)
+    options = Options(**own, file=file, earlier=earlier if is_table_or_file(source) else None)
+    baskets = open_baskets(source, options, HERE, math.inf)
+    if not isinstance(baskets, Baskets):
+        raise InputError("Baskets that were read in parts have no order. Give their source.")
+    return baskets
+
+
+_KEYWORDS = list(signature(read_baskets).parameters)[1:-1]

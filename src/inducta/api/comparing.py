@@ -15,7 +15,8 @@ from inducta.api.tables import Names, Table, names, training_rows
 from inducta.api.trees import learn_tree
 from inducta.core.errors import InputError, LimitError, check_choice
 from inducta.core.events import notice, progress
-from inducta.scoring.folds import FOLDS, each_fold
+from inducta.distributed.cluster import crew_for
+from inducta.scoring.folds import FOLDS, Validation
 from inducta.scoring.scores import pooled
 
 LEARNERS: dict[str, Callable[..., Predictor]] = {
@@ -39,6 +40,7 @@ def compare(
     folds: int = FOLDS,
     seed: int = 0,
     threads: int | None = None,
+    client: Any = None,
     **reading: Any,
 ) -> pl.DataFrame:
     """Cross-validate the learners on the same folds. Other keywords are as in `learn_tree`.
@@ -51,21 +53,20 @@ def compare(
         learners: Which of tree, id3, c45, cart, rules, perceptron, network and baseline to try. By
             default, all.
         folds: The number of folds, 5 by default.
+        client: A Dask client, on whose cluster each fold is a task.
     """
     for name in names(learners):
         check_choice("A learner", name, list(LEARNERS))
     data, rows = training_rows(table, target, threads=threads, **reading), list[Any]()
     chosen = dict.fromkeys(names(learners) or (_REGRESSORS if data.regression else LEARNERS))
+    # One fold at a time, so that each fit is timed alone.
+    validation = Validation(folds, seed, 1, crew_for(client))
     figure = "r2" if data.regression else "accuracy"
     with progress("Comparing", len(chosen)) as done:
         for name in chosen:
-            try:  # one fold at a time, so that each fit is timed alone
-                trials = each_fold(
-                    fitter(LEARNERS[name], data, seed, {"threads": threads}),
-                    data,
-                    folds,
-                    seed,
-                    threads=1,
+            try:
+                trials = validation.trials(
+                    fitter(LEARNERS[name], data, seed, {"threads": threads}), data
                 )
             except (LimitError, InputError) as error:
                 if isinstance(error, InputError) and (names(learners) or not rows):

@@ -11,6 +11,7 @@ import polars as pl
 from inducta.api.result import Result, with_notices
 from inducta.api.saving import Saveable
 from inducta.api.steps import Steps
+from inducta.api.streaming import by_batches
 from inducta.api.tables import Names, Table, training_rows
 from inducta.core.arrays import Array
 from inducta.core.errors import InputError, LimitError
@@ -67,6 +68,11 @@ class Concept(Saveable, Result):
         return np.array(known if set(known) == set(answers) else answers, object)
 
     @property
+    def columns(self) -> tuple[str, ...]:
+        """The columns that the hypotheses use, which a table must have to be predicted."""
+        return tuple(self.model.attributes[at].name for at in self.model.used_columns)
+
+    @property
     def specific(self) -> list[dict[str, Value]]:
         """S: one hypothesis; or none, before a positive row or if nothing fits."""
         space = self.model
@@ -89,12 +95,14 @@ class Concept(Saveable, Result):
         """Whether just one hypothesis remains."""
         return self.model.converged
 
+    @by_batches
     def predict(self, table: Table, **reading: Any) -> Array:
         """Each row's class where all the hypotheses agree, and None elsewhere."""
         return np.array([*self.model.answers, None], object).take(
             self.model.verdicts(self._rows(table, **reading))
         )
 
+    @by_batches
     def predict_proba(self, table: Table, **reading: Any) -> Array:
         """The share of the hypotheses that vote for each class."""
         yes = self._held.shares(self._rows(table, **reading))
@@ -102,6 +110,7 @@ class Concept(Saveable, Result):
             [yes if own == self.model.answers[YES] else 1 - yes for own in self.classes]
         )
 
+    @by_batches
     def explain(self, table: Table, **reading: Any) -> pl.DataFrame:
         """Each row's `prediction` and its `reason`."""
         space, rows = self.model, self._rows(table, **reading)
@@ -148,7 +157,7 @@ class Concept(Saveable, Result):
         if space.collapsed:
             raise InputError(conflict_text(space))
         used = {at: space.attributes[at] for at in space.used_columns}
-        source = open_table(table, file_options(reading), [own.name for own in used.values()])
+        source = open_table(table, file_options(reading), self.columns)
         return space.rows(match_columns(source, used, threads), source.n_rows)
 
     def _reason(self, row: Array, verdict: int) -> str:

@@ -55,7 +55,8 @@ class Evolution:
         start: Candidates for the first population. Random ones fill it up.
         improve: A function that repairs or improves each child before it is scored.
         vectorized: The functions take a whole population as one array.
-        executor: A concurrent.futures executor, to spread the calls.
+        executor: A concurrent.futures executor, to spread the calls. For Dask, a client's
+            `get_executor(pure=False)`.
         checkpoint: A JSON file that keeps the search. If it exists, the search goes on from it.
         steps: Keep the working of the first generations.
         seed: Decides every random choice.

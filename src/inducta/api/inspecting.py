@@ -9,10 +9,12 @@ from inducta.core.errors import InputError, LimitError
 from inducta.core.events import notice, without_notices
 from inducta.data.cells.types import infer_types
 from inducta.data.encoding import encode, kind_of
+from inducta.data.identifiers import names_rows
 from inducta.data.options import file_options
-from inducta.data.roles import Roles, names_rows, target_column
+from inducta.data.roles import Roles
 from inducta.data.schema import Kind, spell
 from inducta.data.source import FILE_WEIGHTS, Source
+from inducta.data.targets import target_column
 from inducta.read.table import open_table
 
 _SCHEMA = {

@@ -6,13 +6,13 @@ from inspect import signature
 from typing import Any, get_args
 
 from inducta.api.associations import AssociationRules, Itemsets
-from inducta.api.baskets import BasketSource, reading_options
+from inducta.api.baskets import BasketSource, check_reading, read_baskets
 from inducta.api.result import with_notices
 from inducta.api.steps import Steps
 from inducta.core.errors import LimitError, check_choice
 from inducta.core.events import notice
 from inducta.core.limits import MAX_RESULTS
-from inducta.data.baskets import Baskets, Item
+from inducta.data.baskets import AnyBaskets, Baskets, Item
 from inducta.export.association_steps import association_blocks
 from inducta.learn.association.advice import why_no_rules
 from inducta.learn.association.itemsets import find_itemsets
@@ -23,7 +23,6 @@ from inducta.learn.association.search import TooMany
 from inducta.learn.association.settings import Algorithm, Search, Share, settle_terms
 from inducta.model.associations import ItemsetKind, ItemsetTable, Keep
 from inducta.model.measures import Measure
-from inducta.read.baskets.opening import open_baskets
 
 type Items = Item | Iterable[Item] | None
 
@@ -64,7 +63,7 @@ def frequent_itemsets(
     search = Search(
         min_support, min_count, max_length, _items(exclude), algorithm, max_results, threads
     )
-    miner = Miner(_opened(baskets, reading), search)
+    miner = Miner(_opened(baskets, threads, reading), search)
     table = find_itemsets(miner, kind)
     return Itemsets(table, threads, steps=_steps(miner, table) if steps else None)
 
@@ -119,7 +118,7 @@ def association_rules(
     terms = settle_terms(
         search, keep, top, sort_by, min_confidence, min_lift, max_consequent, significance, sides
     )
-    finder = RuleFinder(_opened(baskets, reading), search, terms)
+    finder = RuleFinder(_opened(baskets, threads, reading), search, terms)
     table = finder.table(finder.find())
     if not len(table.counts):
         notice(why_no_rules(finder))
@@ -127,9 +126,12 @@ def association_rules(
     return AssociationRules(table, threads, steps=working)
 
 
-def _opened(baskets: BasketSource, reading: dict[str, Any]) -> Baskets:
-    known = list(signature(association_rules).parameters) if reading else []
-    return open_baskets(baskets, reading_options(reading, known))
+def _opened(baskets: BasketSource, threads: int | None, reading: dict[str, Any]) -> AnyBaskets:
+    if reading:
+        check_reading(reading, set(signature(association_rules).parameters) - reading.keys())
+    elif isinstance(baskets, Baskets):
+        return baskets
+    return read_baskets(baskets, threads=threads, **reading)
 
 
 def _items(given: Items) -> tuple[Item, ...]:

@@ -10,12 +10,13 @@ import polars as pl
 from inducta.api.predictor import Predictor
 from inducta.api.result import with_notices
 from inducta.api.steps import Steps
+from inducta.api.streaming import by_batches
 from inducta.api.tables import Names, Table, training_rows, validation_rows
 from inducta.core.arrays import Array
 from inducta.core.errors import counted
 from inducta.data.dataset import Dataset
 from inducta.data.options import file_options
-from inducta.data.roles import Task
+from inducta.data.targets import Task
 from inducta.export.blocks import Block
 from inducta.export.neural import contribution_reasons, input_names, neural_blocks
 from inducta.export.neural_steps import training_blocks
@@ -52,18 +53,21 @@ class NeuralModel(Predictor):
         """Each epoch's loss or mistakes, and the `ending` that stopped it."""
         return self.model.training
 
+    @by_batches
     def predict(
         self, table: Table, *, positive: Any = None, threshold: float | None = None, **reading: Any
     ) -> Array:
         """Each row's class, or number. The options are those of a tree's `predict`."""
         return self._named(self._answers(self.matched(table, **reading), positive, threshold))
 
+    @by_batches
     def contributions(self, table: Table, **reading: Any) -> pl.DataFrame:
         """What each column adds to the score of each row's answer, beside a typical row."""
         rows = self.matched(table, **reading)
         parts = contributions(self.model, *rows, self.model.predictions(*rows))
         return pl.DataFrame(parts, list(self.columns), orient="row")
 
+    @by_batches
     def explain(
         self, table: Table, *, positive: Any = None, threshold: float | None = None, **reading: Any
     ) -> pl.DataFrame:
@@ -71,14 +75,23 @@ class NeuralModel(Predictor):
         model, rows = self.model, self.matched(table, **reading)
         answers = self._answers(rows, positive, threshold)
         parts = contributions(model, *rows, answers)
-        named = answers if model.regression else pl.Series(self.classes.tolist()).gather(answers)
         reasons = contribution_reasons(parts, rows[0], either_way=model.regression)
-        return pl.DataFrame({"prediction": named, "reason": reasons})
+        return pl.DataFrame({"prediction": self._column(answers), "reason": reasons})
 
     def _answers(self, rows: Any, positive: Any, threshold: float | None) -> Array:
         if cut_off := self._cut_off(positive, threshold):
             return labels_at(self.model.shares(*rows), *cut_off)
         return self.model.predictions(*rows)
+
+    def _predictions(
+        self, table: Table, *, positive: Any = None, threshold: float | None = None, **reading: Any
+    ) -> pl.Series:
+        return self._column(self._answers(self.matched(table, **reading), positive, threshold))
+
+    def _column(self, answers: Array) -> pl.Series:
+        if self.model.regression:
+            return pl.Series("prediction", answers)
+        return pl.Series("prediction", self.classes.tolist()).gather(answers)
 
     def _named(self, answers: Array) -> Array:
         return answers if self.model.regression else self.classes.take(answers)
@@ -213,7 +226,7 @@ def learn_network(
     return _learned(Network, train_network, locals() | {"hidden": layer_sizes(hidden)})
 
 
-def _learned[Front: "NeuralModel"](
+def _learned[Front: NeuralModel](
     front: type[Front],
     train: Callable[[Dataset, NeuralSettings], tuple[network.Network, Course]],
     options: dict[str, Any],

@@ -11,6 +11,7 @@ import polars as pl
 
 from inducta.api.result import Result
 from inducta.api.saving import Saveable
+from inducta.api.streaming import by_batches
 from inducta.api.tables import Table
 from inducta.core.arrays import Array, frozen
 from inducta.core.errors import InputError, check_range, listing, not_found
@@ -70,6 +71,7 @@ class Predictor(Saveable, Result):
     ) -> pl.DataFrame:
         """Each row's `prediction` and `reason`."""
 
+    @by_batches
     def predict_proba(self, table: Table, **reading: Any) -> Array:
         """Each row's probability of each class, in the order of `classes`."""
         self.check_classes("probabilities")
@@ -87,6 +89,12 @@ class Predictor(Saveable, Result):
         """Those columns as a table, which later calls need not read again."""
         columns, n_rows, _ = self.matched(table, **reading)
         return Source({own.attribute.name: own for own in columns.values()}, n_rows)
+
+    @abstractmethod
+    def _predictions(
+        self, table: Table, *, positive: Any = None, threshold: float | None = None, **reading: Any
+    ) -> pl.Series:
+        """`predict`, as a column, which needs no Python object for each row."""
 
     def check_classes(self, wanted: str) -> None:
         """Refuse a request that makes no sense in regression."""

@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from inducta.api.predictor import Predictor
+from inducta.api.streaming import by_batches
 from inducta.api.tables import Table
 from inducta.core.arrays import Array
 from inducta.core.errors import check_choice
@@ -38,16 +39,19 @@ class ReadableModel(Predictor):
         named = zip((attribute.name for attribute in self.model.attributes), shares, strict=True)
         return dict(sorted(named, key=lambda pair: -pair[1]))
 
+    @by_batches
     def predict(
         self, table: Table, *, positive: Any = None, threshold: float | None = None, **reading: Any
     ) -> Array:
         """Each row's class, or number. Columns are found by name, and read with the training types.
 
         With a `threshold`, a row gets the class `positive` if its probability is at least that.
-        The other keywords, here and below, are those of `read_table`, and the most `threads`.
+        The other keywords, here and below, are those of `read_table`, the most `threads`, and a
+        Dask `client`. A file, a folder or a lazy frame is read a batch at a time.
         """
         return self.answers(positive, threshold).take(self.outcomes(table, **reading))
 
+    @by_batches
     def explain(
         self, table: Table, *, positive: Any = None, threshold: float | None = None, **reading: Any
     ) -> pl.DataFrame:
@@ -59,6 +63,7 @@ class ReadableModel(Predictor):
         outcomes = self._explanations.select(answers.alias("prediction"), pl.all())
         return outcomes[pl.Series(self.outcomes(table, **reading).astype(np.uint32))]
 
+    @by_batches
     def outcomes(self, table: Table, **reading: Any) -> Array:
         """The number of the leaf or the rule in which each row ends, from 0."""
         return self.model.outcomes(*self.matched(table, **reading))
@@ -100,6 +105,12 @@ class ReadableModel(Predictor):
         from inducta.export.python import python_text
 
         return python_text(self.model, self._answers(output, positive, threshold))
+
+    def _predictions(
+        self, table: Table, *, positive: Any = None, threshold: float | None = None, **reading: Any
+    ) -> pl.Series:
+        answers = pl.Series("prediction", self.answers(positive, threshold).tolist())
+        return answers.gather(self.outcomes(table, **reading).astype(np.uint32))
 
     def _page(self, estimate: Estimate | None = None) -> Page:
         from inducta.export.reports.deciders import decider_page

@@ -11,7 +11,7 @@ from inducta.api.steps import Steps
 from inducta.api.tables import Names, Table, training_rows, validation_rows
 from inducta.core.errors import counted
 from inducta.data.options import file_options
-from inducta.data.roles import Task
+from inducta.data.targets import Task
 from inducta.export.blocks import Block, Code
 from inducta.export.logic import rules_text
 from inducta.export.rule_steps import rule_blocks

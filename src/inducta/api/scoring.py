@@ -12,13 +12,15 @@ from inducta.data.dataset import Dataset
 from inducta.data.matching import match_labelled
 from inducta.data.options import FILE_OPTIONS, file_options
 from inducta.data.source import Source
+from inducta.distributed.cluster import crew_for
 from inducta.export.render.plain import plain_text
 from inducta.export.scores import scores_blocks
 from inducta.learn.tree.by_hand import columns_named
+from inducta.learn.tree.settings import bins_to_read_in
 from inducta.model.evaluation import Estimate, Misses, Model, Scores, Size
 from inducta.model.version_space import VersionSpace
 from inducta.read.table import open_table
-from inducta.scoring.folds import FOLDS, Learner, cross_validated
+from inducta.scoring.folds import FOLDS, Learner, Validation
 from inducta.scoring.scores import score
 
 
@@ -55,7 +57,7 @@ class Evaluation:
 def evaluate(model: Predictor | Concept, table: Table, **reading: Any) -> Evaluation:
     """Score a model on a table that has its target. Rows are weighted as in training."""
     others = {size: own.model for size, own in model.other_sizes.items()}
-    source = open_table(table, file_options(reading), sought=[model.target])
+    source = open_table(table, file_options(reading), sought=[model.target], lazily=True)
     return Evaluation(on_table(model.model, others, source))
 
 
@@ -79,25 +81,24 @@ def cross_validate(
     *,
     folds: int = FOLDS,
     seed: int = 0,
+    client: Any = None,
     **options: Any,
 ) -> Evaluation:
     """Score a learner, such as `learn_tree`, on each fold after training on the others.
 
     Folds keep the classes' shares, and do not depend on the order of the rows. The other options
-    are the learner's.
+    are the learner's. With a Dask `client`, each fold is a task on its cluster.
     """
     reading = {*signature(training_rows).parameters, *FILE_OPTIONS} & options.keys()
     mentioned = columns_named(
         *(names(options.get(name) or ()) for name in ("split", "order", "cuts"))
     )
-    data = training_rows(
-        table, target, mentioned=mentioned, **{name: options[name] for name in reading}
-    )
-    return Evaluation(
-        cross_validated(
-            fitter(learner, data, seed, options), data, folds, seed, options.get("threads")
-        )
-    )
+    validation = Validation(folds, seed, options.get("threads"), crew_for(client))
+    own: dict[str, Any] = {name: options[name] for name in reading} | {
+        "bins": bins_to_read_in(options)
+    }
+    data = training_rows(table, target, mentioned=mentioned, **own)
+    return Evaluation(validation.estimate(fitter(learner, data, seed, options), data))
 
 
 def fitter(

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from inducta.core.memory import Amount, bytes_in
 from inducta.data.cells.types import infer_types
 from inducta.data.dataset import Column, Dataset
 from inducta.data.matching import match_labelled
@@ -42,19 +43,21 @@ def training_rows(
     weight_kind: str = "auto",
     task: str = "auto",
     threads: int | None = None,
+    bins: int | None = None,
+    memory: Amount | None = None,
     **reading: Any,
 ) -> Dataset:
     """A table, encoded for learning. One that already is, such as a fold, passes through."""
     options = file_options(reading)
     if isinstance(table, Dataset):
         return table
-    source = open_table(table, options, sought=[target] if target else ())
+    source = open_table(table, options, sought=[target] if target else (), lazily=True)
     kept = (
         *names(use),
         *(own for own in mentioned if resolved(own, source.columns) in source.columns),
     )
     roles = Roles(target, names(ignore), names(categorical), kept, weight, weight_kind, task)
-    return prepare(source, roles, threads)
+    return prepare(source, roles, threads, bins, None if memory is None else bytes_in(memory))
 
 
 def validation_rows(table: Table, data: Dataset, options: FileOptions) -> Dataset:

@@ -11,15 +11,23 @@ from inducta.api.rules import Rules
 from inducta.api.steps import Steps
 from inducta.api.tables import Names, Table, names, training_rows, validation_rows
 from inducta.core.errors import counted
+from inducta.core.memory import Amount
 from inducta.data.options import file_options
-from inducta.data.roles import Task
+from inducta.data.targets import Task
 from inducta.export.blocks import Block, Code
 from inducta.export.pictures import dot_text, picture_bytes
 from inducta.export.steps import working_blocks
 from inducta.export.tree_text import tree_text
 from inducta.learn.tree.build import build_tree
 from inducta.learn.tree.by_hand import columns_named
-from inducta.learn.tree.settings import Algorithm, Criterion, Discretisation, Pruning, settle
+from inducta.learn.tree.settings import (
+    Algorithm,
+    Criterion,
+    Discretisation,
+    Pruning,
+    bins_to_read_in,
+    settle,
+)
 from inducta.model.rules import rules_of
 from inducta.model.tree import Tree
 
@@ -99,6 +107,7 @@ def learn_tree(
     weight_kind: Literal["auto", "counts", "relative"] = "auto",
     steps: bool = False,
     other_sizes: bool = False,
+    memory: Amount | None = None,
     seed: int = 0,
     threads: int | None = None,
     **reading: Any,
@@ -108,7 +117,7 @@ def learn_tree(
     Further keywords are those of `read_table`.
 
     Args:
-        table: A polars or pandas frame, an Arrow table, or the path of a file.
+        table: A polars, pandas or Dask frame, an Arrow table, or a file, a folder or a pattern.
         target: The column to predict. By default, the last.
         task: Whether the target is a class or a quantity. By default, its values decide.
         algorithm: The method. `auto` searches for a small, accurate tree of two-way splits.
@@ -124,7 +133,8 @@ def learn_tree(
             cross-validation chooses it.
         validation: A table to prune on. With `prune="validation"` alone, a third is held back.
         discretise: How `id3` and `cls` cut numbers into intervals.
-        bins: The number of intervals of equal width or frequency, 5 by default.
+        bins: Cut numbers at quantiles into at most so many bins, up to 255, so that a cell takes
+            one byte. For `id3` and `cls`, the number of intervals, which is 5 with `discretise`.
         cuts: Your own cut points for `id3` and `cls`, by column.
         order: The columns that `cls` tests first. The others follow in the table's order.
         split: Splits fixed by hand: "Wind" for the root, "Weak/Outlook" below its branch Weak,
@@ -137,6 +147,7 @@ def learn_tree(
         weight_kind: Whether a weight of 3 counts as three rows, or is only relative to others.
         steps: Keep the working, in the model's `steps`.
         other_sizes: Keep smaller and larger parts of the tree that `auto` grew, in `other_sizes`.
+        memory: Refuse a table that needs more than this, such as 4GB. By default, the machine's.
         seed: Decides which rows are held back, where some are.
         threads: The most threads to use. By default, one for each core.
     """
@@ -152,6 +163,8 @@ def learn_tree(
         weight_kind=weight_kind,
         task=task,
         threads=threads,
+        bins=bins_to_read_in({"algorithm": algorithm, "bins": bins}),
+        memory=memory,
         **reading,
     )
     settings = settle(

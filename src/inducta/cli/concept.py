@@ -52,7 +52,7 @@ def concept(
     """Find every conjunction of values that fits the rows, by candidate elimination.
 
     Args:
-        file: CSV, TSV, Parquet, Excel, ARFF or C4.5, gzipped or not; - for standard input.
+        file: CSV, Parquet, Excel, ARFF or C4.5; a folder or a pattern; or - for standard input.
         ask: Put the most telling questions at the terminal, until one hypothesis is left.
         cuts: Your own cut points, as COLUMN=30,45. Repeat it for each column.
         test: A file to measure accuracy on. A row that is undecided counts as wrong.

@@ -12,8 +12,10 @@ from inducta.api import evolving
 from inducta.api.evolution import Evolution
 from inducta.api.evolved import Evolved
 from inducta.cli.help import options_of
+from inducta.cli.options import Scheduler
 from inducta.cli.results import TEXT_FORMATS, Delivery
 from inducta.core.errors import InputError, LimitError, listing
+from inducta.distributed.cluster import connected
 from inducta.learn.evolution.settings import Algorithm
 from inducta.read.files import read_bytes
 
@@ -44,6 +46,7 @@ def evolve(
     steps: bool = False,
     seed: int = 0,
     threads: int | None = None,
+    scheduler: Scheduler = None,
     output: Path | None = None,
     report: Path | None = None,
     json: bool = False,
@@ -58,17 +61,17 @@ def evolve(
         json: Print the result as one JSON object.
     """
     options = {name: own for name, own in locals().items() if own is not None}
-    for name in ("problem", "output", "report", "json"):
+    for name in ("problem", "scheduler", "output", "report", "json"):
         options.pop(name, None)
     to = Delivery(output, json, report, steps).checked(TEXT_FORMATS, [str(problem)], checkpoint)
     options["steps"] = to.needs_steps
     read_bytes(problem)  # for the usual message, if it cannot be read
-    with _users_code(problem):
+    with connected(scheduler) as client, _users_code(problem):
         defined = runpy.run_path(str(problem))
         if lacking := [name for name in _NEEDED if name not in defined]:
             raise InputError(f"{problem} must define {listing(lacking)}.")
         options |= {name: defined[name] for name in (*_NEEDED, *_OPTIONAL) if name in defined}
-        result = evolving.evolve(**options)
+        result = evolving.evolve(**options, executor=client and client.get_executor(pure=False))
     to.write_report(result._page, result.steps)
     to.send(result._blocks, lambda: _record(result), result.steps)
     if result.stopped == "interrupted":

@@ -22,7 +22,7 @@ def inspect(
     """Show how a table is read.
 
     Args:
-        file: CSV, TSV, Parquet, Excel, ARFF or C4.5, gzipped or not; - for standard input.
+        file: CSV, Parquet, Excel, ARFF or C4.5; a folder or a pattern; or - for standard input.
         output: Write the result to a file: CSV, TSV, Parquet, Excel, JSON, .txt, .md or .tex.
         json: Print the result as one JSON object.
     """

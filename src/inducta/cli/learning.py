@@ -18,16 +18,18 @@ from inducta.cli.options import USUALLY, Reading
 from inducta.cli.results import TEXT_FORMATS, Delivery
 from inducta.core.errors import InputError, counted
 from inducta.data.dataset import Dataset
-from inducta.data.roles import Task
 from inducta.data.source import Source
+from inducta.data.targets import Task
+from inducta.distributed.cluster import connected, crew_for
 from inducta.export.blocks import Block, Lines
 from inducta.export.estimates import estimate_blocks, estimate_record
 from inducta.export.outcomes import importance_text
 from inducta.export.scores import scores_blocks, scores_record
 from inducta.export.wording import printable
+from inducta.learn.tree.settings import bins_to_read_in
 from inducta.model.evaluation import Estimate
 from inducta.read.table import open_table
-from inducta.scoring.folds import estimated
+from inducta.scoring.folds import Validation
 
 
 @Parameter(name="*")
@@ -65,6 +67,7 @@ class RunOptions:
         output: Write the result to a .txt or .json file, or a worked solution to .md or .tex.
         report: Write a report to this HTML file.
         json: Print the result as one JSON object.
+        scheduler: Fit the folds on the Dask cluster whose scheduler has this address.
     """
 
     test: str | None = None
@@ -76,6 +79,7 @@ class RunOptions:
     json: bool = False
     seed: int = 0
     threads: int | None = None
+    scheduler: str | None = None
 
 
 class Lesson:
@@ -95,9 +99,11 @@ class Lesson:
         if run.test and run.folds is not None:
             raise InputError("Give --test or --folds, not both: each is a way to measure accuracy.")
         reading, sought = self._table.reading, [self._table.target] if self._table.target else []
-        self.source: Source = open_table(file, reading, sought=sought)
+        self.source: Source = open_table(file, reading, sought=sought, lazily=True)
         self._test = (
-            open_table(run.test, reading.for_another_file(), sought=sought) if run.test else None
+            open_table(run.test, reading.for_another_file(), sought=sought, lazily=True)
+            if run.test
+            else None
         )
 
     def teach(
@@ -110,7 +116,12 @@ class Lesson:
         """Learn, measure, save and print. The nouns are the model's, and its parts' for 1 and 2."""
         run = self._run
         data: Dataset = training_rows(
-            self.source, **self._table.keywords(), mentioned=mentioned, threads=run.threads
+            self.source,
+            **self._table.keywords(),
+            mentioned=mentioned,
+            threads=run.threads,
+            bins=bins_to_read_in(options),
+            memory=options.get("memory"),
         )
         options = options | {"threads": run.threads}
         if self._validation:
@@ -120,12 +131,13 @@ class Lesson:
         )
         steps = self._to.needs_steps
         model = learner(data, steps=steps, seed=run.seed, **sized if self._test else options)
+        estimate: Estimate | None = None
         if self._test:
-            estimate: Estimate | None = on_table(*plain_models(model), self._test)
-        else:
-            estimate = estimated(
-                fitter(learner, data, run.seed, sized), data, run.folds, run.seed, run.threads
-            )
+            estimate = on_table(*plain_models(model), self._test)
+        elif len(data) > 1:
+            with connected(run.scheduler) as client:
+                validation = Validation(run.folds, run.seed, run.threads, crew_for(client))
+                estimate = validation.estimate(fitter(learner, data, run.seed, sized), data)
         if run.save:
             model.save(run.save)
         size, algorithm = model.model.size, model.model.algorithm

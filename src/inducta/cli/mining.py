@@ -12,11 +12,12 @@ from inducta.api.associations import AssociationRules, Itemsets
 from inducta.api.baskets import read_baskets
 from inducta.api.mining import association_rules, frequent_itemsets
 from inducta.cli.help import options_of
-from inducta.cli.options import USUALLY, Reading
+from inducta.cli.options import USUALLY, Reading, Scheduler
 from inducta.cli.results import TABLE_FORMATS, Delivery
 from inducta.core.errors import counted
 from inducta.core.limits import MAX_RESULTS
 from inducta.data.baskets import Layout
+from inducta.distributed.cluster import connected
 from inducta.export.blocks import Lines
 from inducta.export.wording import printable
 from inducta.learn.association.settings import Algorithm
@@ -49,7 +50,7 @@ class ReadingOptions:
 
 
 @Parameter(name="*")
-@options_of(frequent_itemsets)
+@options_of(read_baskets, frequent_itemsets)
 @dataclass(kw_only=True)
 class SearchOptions:
     """The keywords that both mining functions take."""
@@ -63,6 +64,8 @@ class SearchOptions:
     steps: bool = False
     seed: int = 0
     threads: int | None = None
+    memory: str | None = None
+    scheduler: Scheduler = None
 
 
 @Parameter(name="*")
@@ -97,10 +100,10 @@ def itemsets(
     """Find the sets of items that many baskets hold.
 
     Args:
-        file: Baskets, order lines or a table; - for standard input.
+        file: Baskets, order lines or a table; a folder or a pattern; or - for standard input.
     """
     job = _Job(file, reading, search, to)
-    found = frequent_itemsets(job.baskets, kind=kind, **job.options)
+    found = job.mine(frequent_itemsets, kind=kind)
     facts = {"min_count": found.model.min_count, "kind": kind}
 
     def frame() -> pl.DataFrame:
@@ -132,11 +135,11 @@ def associate(
     """Find association rules.
 
     Args:
-        file: Baskets, order lines or a table; - for standard input.
+        file: Baskets, order lines or a table; a folder or a pattern; or - for standard input.
     """
     job = _Job(file, reading, search, to)
-    rules = association_rules(
-        job.baskets,
+    rules = job.mine(
+        association_rules,
         top=top,
         sort_by="p_value" if sort_by == "p-value" else sort_by,
         keep=keep,
@@ -148,7 +151,6 @@ def associate(
         not_given=not_given,
         max_consequent=max_consequent,
         significance=significance,
-        **job.options,
     )
     model = rules.model
     facts = {"min_count": model.sides.min_count, "keep": model.keep, "sort_by": model.sort_by}
@@ -171,8 +173,15 @@ class _Job:
         self._to.checked(TABLE_FORMATS, [file], to.save)
         # Apriori's scans show counts and no baskets, so its report has them unasked.
         self._scans = search.steps or bool(to.report and search.algorithm == "apriori")
-        self.options: dict[str, Any] = vars(search) | {"steps": self._scans or self._to.needs_steps}
-        self.baskets = read_baskets(file, **(reading or ReadingOptions()).keywords())
+        self._search: dict[str, Any] = vars(search) | {"steps": self._scans or self._to.needs_steps}
+        self._reading = (reading or ReadingOptions()).keywords()
+
+    def mine[Found](self, miner: Callable[..., Found], **options: Any) -> Found:
+        search = self._search.copy()
+        with connected(search.pop("scheduler")) as client:
+            where = {"client": client, "memory": search.pop("memory"), "threads": search["threads"]}
+            self.baskets = read_baskets(self._file, **self._reading, **where)
+            return miner(self.baskets, **search, **options)
 
     def deliver(
         self,

@@ -30,7 +30,7 @@ def perceptron(
     """Train a perceptron.
 
     Args:
-        file: CSV, TSV, Parquet, Excel, ARFF or C4.5, gzipped or not; - for standard input.
+        file: CSV, Parquet, Excel, ARFF or C4.5; a folder or a pattern; or - for standard input.
     """
     options = _own(locals())
     Lesson(file, table, run).teach(learn_perceptron, options, ("perceptron", "weight", "weights"))
@@ -62,7 +62,7 @@ def network(
     """Train a multi-layer network.
 
     Args:
-        file: CSV, TSV, Parquet, Excel, ARFF or C4.5, gzipped or not; - for standard input.
+        file: CSV, Parquet, Excel, ARFF or C4.5; a folder or a pattern; or - for standard input.
     """
     options = _own(locals())
     lesson = Lesson(file, table, run, validation)

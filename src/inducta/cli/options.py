@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 from cyclopts import Parameter
 
@@ -16,3 +17,7 @@ class Reading(FileOptions):
 
 
 USUALLY = Reading()
+
+Scheduler = Annotated[
+    str | None, Parameter(help="Do the work on the Dask cluster whose scheduler has this address.")
+]

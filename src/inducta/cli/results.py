@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Any
 
 from inducta.api.steps import TITLE, Steps
 from inducta.core.errors import InputError
-from inducta.core.events import notices_so_far, status
+from inducta.core.events import notices_so_far, status, without_notices
 from inducta.export.blocks import Block, Heading
 from inducta.export.files import FRAME_FORMATS, format_of, frame_bytes, write_whole
 from inducta.export.render.plain import plain_text
 from inducta.export.wording import printable
-from inducta.read.table import files_behind
+from inducta.read.pieces import files_behind
 
 if TYPE_CHECKING:
     import polars as pl
@@ -126,8 +126,11 @@ class Delivery:
 
 def check_destinations(outputs: Iterable[Path | None], inputs: Iterable[str | None]) -> None:
     """Refuse, before any work is done, to write over an input or into a folder that is missing."""
-    taken = {file: "an input" for name in inputs if name for file in files_behind(Path(name))}
-    for output in filter(None, outputs):
+    if not (wanted := list(filter(None, outputs))):
+        return
+    with without_notices():
+        taken = {file: "an input" for name in inputs if name for file in files_behind(name)}
+    for output in wanted:
         path = output.expanduser()
         for other, role in taken.items():
             if _same_file(path, other.expanduser()):

@@ -24,7 +24,7 @@ def rules(
     """Learn an ordered list of if-then rules.
 
     Args:
-        file: CSV, TSV, Parquet, Excel, ARFF or C4.5, gzipped or not; - for standard input.
+        file: CSV, Parquet, Excel, ARFF or C4.5; a folder or a pattern; or - for standard input.
     """
     limits = {"max_rules": max_rules, "max_depth": max_depth, "min_leaf": min_leaf}
     options = {"algorithm": algorithm, "balance": balance, **limits}

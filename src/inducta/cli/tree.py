@@ -34,12 +34,13 @@ def tree(
     order: tuple[str, ...] = (),
     split: tuple[str, ...] = (),
     balance: bool = False,
+    memory: str | None = None,
     run: RunOptions | None = None,
 ) -> None:
     """Learn a decision tree, and measure it on rows that it did not see.
 
     Args:
-        file: CSV, TSV, Parquet, Excel, ARFF or C4.5, gzipped or not; - for standard input.
+        file: CSV, Parquet, Excel, ARFF or C4.5; a folder or a pattern; or - for standard input.
         cuts: Your own cut points for id3 and cls, as COLUMN=30,45. Repeat it for each column.
         order: The columns that cls tests first, as height,hair,eyes.
         split: Fix a split by hand: Wind for the root, Weak/Outlook below its branch Weak, with
@@ -65,6 +66,7 @@ def tree(
         "order": order,
         "split": split,
         "balance": balance,
+        "memory": memory,
     }
     lesson.teach(
         learn_tree, options, ("tree", "leaf", "leaves"), columns_named(split, order, points)

@@ -3,7 +3,11 @@
 from collections.abc import Iterable, Sequence
 
 
-class InputError(ValueError):
+class Expected(Exception):
+    """An outcome that was foreseen, and is no fault of the program's."""
+
+
+class InputError(Expected, ValueError):
     """The data or an option cannot be used. The message names the cause and the place."""
 
 
@@ -11,7 +15,7 @@ class AmbiguousError(InputError):
     """Cells can be read in two ways. The message names the option that settles it."""
 
 
-class LimitError(Exception):
+class LimitError(Expected):
     """The work would pass a stated limit."""
 
 

@@ -6,11 +6,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from itertools import islice
 
 from inducta.core.errors import counted
 
 # The arguments of notices, with their counts.
 Tally = Counter[tuple[str, str | None] | tuple[str, tuple[str, str], str]]
+
+_MOST_ANNOUNCED = 30
 
 
 @dataclass(eq=False)
@@ -117,12 +120,14 @@ def tallying() -> Iterator[Tally]:
 
 
 def announce(tally: Tally) -> None:
-    """Give each notice that was held back, once."""
-    for said, count in tally.items():
+    """Give each notice that was held back, once. A folder's files may each have had some."""
+    for said, count in islice(tally.items(), _MOST_ANNOUNCED):
         if len(said) == 2:
             notice(*said)
         else:
             counted_notice(said[0], count, *said[1:])
+    if len(tally) > _MOST_ANNOUNCED:
+        notice(f"There were {len(tally) - _MOST_ANNOUNCED:,} more notices on reading the files.")
 
 
 def status(text: str) -> None:

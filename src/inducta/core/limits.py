@@ -37,6 +37,8 @@ MAX_RESULTS = 10_000_000
 ITEMS_PER_RESULT = 16
 # Baskets and purchases together, since a position among them has 32 bits.
 MAX_PURCHASES = 2_000_000_000
+# In bytes. It is the same on every machine, so that each does the same work.
+MINING_MEMORY = 2_000_000_000
 
 
 def check_limit(what: str, count: int, limit: int, advice: str) -> None:

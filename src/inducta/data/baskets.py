@@ -1,6 +1,6 @@
 """Encoded baskets."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -10,9 +10,10 @@ import polars as pl
 from inducta.core.arrays import Array
 from inducta.core.errors import InputError, counted, not_found
 from inducta.core.limits import MAX_PURCHASES, check_limit
+from inducta.core.parts import Parts, one_part
 from inducta.data.cells.blanks import tidy
 from inducta.data.cells.spellings import known_spellings, usual_spellings
-from inducta.data.encoding import factorise
+from inducta.data.encoding import distinct_codes
 from inducta.data.lists import Lists, grouped
 from inducta.data.options import Spellings
 from inducta.data.schema import spell
@@ -35,8 +36,21 @@ class Reading:
     cuts: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
 
+class _Listed:
+    """`len` counts the baskets, and iterating gives each as a list of items."""
+
+    def __iter__(self: Any) -> Iterator[list[Item]]:
+        items = self.items.to_list()
+        for part in self.parts:
+            yield from ([items[code] for code in part.at(at).tolist()] for at in range(part.size))
+
+    def __repr__(self: Any) -> str:
+        sizes = f"{counted(len(self), 'basket')} of {counted(len(self.items), 'item')}"
+        return f"<Baskets: {sizes}, read as {self.reading.description}>"
+
+
 @dataclass(frozen=True, eq=False, repr=False)
-class Baskets:
+class Baskets(_Listed):
     """Baskets, ready to mine. `len` counts them, and iterating gives each as a list of items."""
 
     # Sorted, and either text or whole numbers.
@@ -49,33 +63,52 @@ class Baskets:
     # Whether the items are as someone typed them, and so may have stray spellings.
     by_hand: bool = False
 
+    @property
+    def parts(self) -> Parts[Lists]:
+        """The contents, as the miners take them."""
+        return one_part(self.contents)
+
     def __len__(self) -> int:
         return self.contents.size
 
-    def __iter__(self) -> Iterator[list[Item]]:
-        items = self.items.to_list()
-        return ([items[code] for code in self.contents.at(at).tolist()] for at in range(len(self)))
 
-    def __repr__(self) -> str:
-        sizes = f"{counted(len(self), 'basket')} of {counted(len(self.items), 'item')}"
-        return f"<Baskets: {sizes}, read as {self.reading.description}>"
+@dataclass(frozen=True, eq=False, repr=False)
+class PartedBaskets(_Listed):
+    """Baskets that are on disk or on a cluster, in no order, each whole in one part."""
+
+    items: pl.Series
+    parts: Parts[Lists]
+    n_baskets: int
+    reading: Reading
+
+    def __len__(self) -> int:
+        return self.n_baskets
+
+
+type AnyBaskets = Baskets | PartedBaskets
 
 
 def item_names(values: Sequence[Any]) -> pl.Series:
+    """Items as a column."""
+    return narrowed(pl.Series(values, dtype=None if values else pl.String))
+
+
+def narrowed(names: pl.Series) -> pl.Series:
     """Text, or integers of 32 bits if they fit: a large result holds millions of them."""
-    names = pl.Series("item", values, None if values else pl.String)
-    small = names.dtype.is_integer() and max(map(abs, values)) < 2**31
-    return names.cast(pl.Int32) if small else names
+    if names.dtype.is_integer():
+        for dtype in (pl.Int32, pl.Int64):
+            if not (narrow := names.cast(dtype, strict=False)).has_nulls():
+                return narrow.alias("item")
+    return names.alias("item")
 
 
 def coded(cells: pl.Series, by_hand: bool = False) -> tuple[pl.Series, Array]:
     """Cells as sorted names, which are text or whole numbers, and codes, with -1 for a blank."""
     if cells.dtype.is_nested() or cells.dtype in (pl.Object, pl.Binary):
         raise InputError(f"Items must be text or whole numbers, not {cells.dtype}.")
-    values, codes = factorise(cells if cells.dtype.is_integer() else _as_text(cells))
-    names = item_names(values)
+    names, codes = distinct_codes(cells if cells.dtype.is_integer() else _as_text(cells))
     if not by_hand or names.dtype != pl.String:
-        return names, codes
+        return narrowed(names), codes
     names = tidy(names)
     numbers = names.cast(pl.Int64, strict=False)
     return recoded(numbers if numbers.cast(pl.String).equals(names) else names, codes)
@@ -83,8 +116,8 @@ def coded(cells: pl.Series, by_hand: bool = False) -> tuple[pl.Series, Array]:
 
 def recoded(names: pl.Series, codes: Array) -> tuple[pl.Series, Array]:
     """The same cells, with their names sorted and each only once."""
-    distinct, places = factorise(names)
-    return item_names(distinct), np.append(places, -1).astype(np.int32).take(codes)
+    distinct, places = distinct_codes(names)
+    return narrowed(distinct), np.append(places, -1).astype(np.int32).take(codes)
 
 
 def from_purchases(
@@ -114,15 +147,20 @@ def from_lists(lists: pl.Series, reading: Reading, by_hand: bool = False) -> Bas
     )
 
 
-def with_usual_spellings(baskets: Baskets, mode: Spellings) -> Baskets:
-    """The same baskets, with one spelling of each item."""
-    items, contents = baskets.items, baskets.contents
-    if items.dtype == pl.String and (
-        merged := usual_spellings(items, lambda: pl.Series(contents.tally(len(items))), mode)
-    ):
-        items, codes = recoded(items.replace(merged), contents.codes)
-        contents = grouped(contents.owners, codes, contents.size)
-    return replace(baskets, items=items, contents=contents, by_hand=False)
+def usual_items(
+    items: pl.Series, counts: Callable[[], pl.Series], mode: Spellings
+) -> tuple[pl.Series, Array | None]:
+    """One spelling of each item; and if there were others, each old item's new code."""
+    if items.dtype == pl.String and (merged := usual_spellings(items, counts, mode)):
+        return recoded(items.replace(merged), np.arange(len(items)))
+    return items, None
+
+
+def with_codes(contents: Lists, codes: Array) -> Lists:
+    """The same baskets, where each item has a new code."""
+    if (np.diff(codes) > 0).all():
+        return contents._replace(codes=codes.take(contents.codes))
+    return grouped(contents.owners, codes.take(contents.codes), contents.size)
 
 
 def codes_in(items: pl.Series, wanted: Iterable[Any]) -> Array:
@@ -156,4 +194,5 @@ def _as_text(items: pl.Series) -> pl.Series:
         whole = items.cast(pl.Int64, strict=False)
         if whole.eq_missing(items).all():
             return whole
+        return items.cast(pl.String).str.strip_suffix(".0")
     return items.cast(pl.String)

@@ -17,6 +17,10 @@ class Column:
     attribute: Attribute
     values: Array
 
+    def values_at(self, rows: slice | Array) -> Array:
+        """The values of some rows."""
+        return self.values[rows]
+
     def keys(self, rows: slice | Array = slice(None), out: Array | None = None) -> Array:
         """The keys of some rows, or of all."""
         values = self.values[rows]
@@ -37,8 +41,8 @@ class Column:
             known = ~np.isnan(self.values)
         return known
 
-    def take(self, rows: slice | Array) -> Column:
-        """The same column, with only these rows."""
+    def take(self, rows: slice | Array, places: Array | None = None) -> Column:
+        """The same column, with only these rows, whose `places` in the whole table may be known."""
         return Column(self.attribute, self.values[rows])
 
 
@@ -136,12 +140,13 @@ class Dataset:
 
     def take(self, rows: Array) -> Dataset:
         """The same columns, with only these rows."""
+        places = rows if self.places is None else self.places[rows]
         return replace(
             self,
-            columns=tuple(column.take(rows) for column in self.columns),
+            columns=tuple(column.take(rows, places) for column in self.columns),
             target=self.target.take(rows),
             weights=None if self.weights is None else self.weights[rows],
-            places=rows if self.places is None else self.places[rows],
+            places=places,
             row_names=self.row_names and self.row_names.take(rows),
         )
 

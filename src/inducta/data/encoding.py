@@ -75,9 +75,15 @@ def numbers_of(series: pl.Series, kind: Kind) -> Array:
 
 def factorise(series: pl.Series) -> tuple[list[Value], Array]:
     """A column's distinct values, sorted unless their order is declared, and each row's code."""
+    distinct, codes = distinct_codes(series)
+    return distinct.to_list(), codes
+
+
+def distinct_codes(series: pl.Series) -> tuple[pl.Series, Array]:
+    """The same, with the values as a column, for when there may be millions."""
     if isinstance(series.dtype, pl.Enum):
         declared = series.dtype.categories
-        return declared.to_list(), _codes(series.to_physical(), declared)
+        return declared, _codes(series.to_physical(), declared)
     if series.dtype.is_float() or series.dtype == pl.Decimal:
         series = series.cast(pl.Float64).fill_nan(None)
         if series.is_infinite().any():  # which JSON cannot hold as a number
@@ -92,9 +98,10 @@ def factorise(series: pl.Series) -> tuple[list[Value], Array]:
         codes = series.cast(pl.Enum(distinct), strict=False).to_physical()
     else:
         distinct = distinct.sort()
-        dense = series.dtype.is_integer() and distinct.to_list() == list(range(len(distinct)))
+        ends = (distinct.first(), distinct.last())
+        dense = series.dtype.is_integer() and ends == (0, len(distinct) - 1)
         codes = series if dense else distinct.search_sorted(series).set(series.is_null(), None)
-    return distinct.to_list(), _codes(codes, distinct)
+    return distinct, _codes(codes, distinct)
 
 
 def _codes(codes: pl.Series, values: pl.Series) -> Array:

@@ -1,7 +1,7 @@
 """Cutting an ordered column into intervals, without regard to any target."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -9,8 +9,10 @@ from inducta.core.arrays import Array
 from inducta.core.errors import InputError
 from inducta.data.dataset import Column
 from inducta.data.matching import key_of
-from inducta.data.schema import Kind
+from inducta.data.schema import BLANK_KEY, Kind
 from inducta.data.thresholds import roundest_between
+
+_SIDES: tuple[Literal["left", "right"], ...] = ("left", "right")
 
 
 def by_width(column: Column, bins: int) -> Array:
@@ -30,14 +32,31 @@ def by_width(column: Column, bins: int) -> Array:
 
 def by_frequency(column: Column, bins: int, weights: Array | None = None) -> Array:
     """Cuts that divide the rows as equally as ties allow."""
-    rows = np.flatnonzero(column.known())
-    keys, ranks = np.unique(column.keys(rows), return_inverse=True)
-    if len(keys) < 2:
+    if weights is None:
+        return cuts_by_frequency(column, sorted_keys(column), bins)
+    keys = column.keys()
+    order = np.argsort(keys, kind="stable")[: np.count_nonzero(column.known())]
+    return cuts_by_frequency(column, keys[order], bins, np.append(0, weights[order].cumsum()))
+
+
+def sorted_keys(column: Column) -> Array:
+    """The keys that are not blank."""
+    keys = column.keys()
+    keys.sort()
+    return keys[: keys.searchsorted(BLANK_KEY)]
+
+
+def cuts_by_frequency(column: Column, keys: Array, bins: int, below: Array | None = None) -> Array:
+    """The same, from the sorted keys. `below` is the weight before each, if they have weights."""
+    if not len(keys) or keys[0] == keys[-1]:
         return np.empty(0, np.int64)
-    below = np.cumsum(np.bincount(ranks, None if weights is None else weights[rows]))
-    wanted = below[-1] * np.arange(1, bins) / bins
-    nearest = np.unique(((below[:-2] + below[1:-1]) / 2).searchsorted(wanted))
-    return roundest_between([column], np.zeros_like(nearest), keys[nearest], keys[nearest + 1])
+    wanted = (len(keys) if below is None else below[-1]) * np.arange(1, bins) / bins
+    places = wanted.astype(np.int64) if below is None else below.searchsorted(wanted, "right") - 1
+    # Each cut goes to the nearer end of the run of equal keys in which it falls.
+    first, end = (keys.searchsorted(keys.take(places, mode="clip"), side) for side in _SIDES)
+    middle = (first + end if below is None else below[first] + below[end]) / 2
+    cuts = np.unique(np.where((end == len(keys)) | ((wanted <= middle) & (first > 0)), first, end))
+    return roundest_between([column], np.zeros_like(cuts), keys[cuts - 1], keys[cuts])
 
 
 def at_points(column: Column, points: Sequence[Any]) -> Array:

@@ -89,12 +89,19 @@ def lists_of(lists: Sequence[Sequence[int]]) -> Lists:
     return Lists(starts_of(lengths), np.fromiter(chain.from_iterable(lists), np.int32))
 
 
+def joined(parts: Sequence[Lists]) -> Lists:
+    """All the lists of each, one after another."""
+    lengths = np.concatenate([own.lengths for own in parts])
+    return Lists(starts_of(lengths), np.concatenate([own.codes for own in parts]))
+
+
 def grouped(owners: Array, codes: Array, n_lists: int) -> Lists:
     """Each owner's codes, sorted, and each only once."""
-    pairs = owners.astype(np.int64) << 32 | codes
+    pairs = np.left_shift(owners, 32, dtype=np.int64)
+    pairs |= codes
     if not (pairs[1:] > pairs[:-1]).all():
         pairs.sort()
-        pairs = pairs[np.diff(pairs, prepend=-1) > 0]
+        pairs = pairs[np.append(True, pairs[1:] > pairs[:-1])]
     starts = pairs.searchsorted(np.arange(n_lists + 1, dtype=np.int64) << 32)
     return Lists(starts.astype(np.int64, copy=False), pairs.astype(np.int32))
 

@@ -17,9 +17,9 @@ from inducta.data.cells.types import as_ordered
 from inducta.data.dataset import Column, Dataset
 from inducta.data.encoding import encode, factorise, holds_text, kind_of, numbers_of
 from inducta.data.names import resolved
-from inducta.data.roles import usable_rows, weights_of
 from inducta.data.schema import BLANK_CODE, UNSEEN_CODE, Attribute, Kind, Value, spell
 from inducta.data.source import Cells, Source, as_series, source_of
+from inducta.data.weights import usable_rows, weights_of
 
 _NEEDED = ", and the model needs it"
 
@@ -156,7 +156,7 @@ def _ordered(series: pl.Series, attribute: Attribute, source: Source) -> pl.Seri
         cells = tidy(series.cast(pl.String))
         parsed = as_ordered(cells, dates, source)
         if len(parsed.strays) > parsed.values.count():
-            row = cells.index_of(parsed.strays[0]) or 0
+            row = source.first_row + (cells.index_of(parsed.strays[0]) or 0)
             raise InputError(
                 f"Column {series.name!r} should hold {what}, but row {row + 1:,} of {source.name} "
                 f"has {parsed.strays[0]!r}."

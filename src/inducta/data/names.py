@@ -16,6 +16,17 @@ def resolved(name: str, names: Collection[str]) -> str:
     return alike[0] if len(alike) == 1 else name
 
 
+def wanted_names(
+    names: Collection[str], needed: Collection[str], optional: Collection[str] = ()
+) -> list[str]:
+    """Those that are needed or optional; or all, for an error to list, if one is missing."""
+    known = set(names)
+    found = {resolved(name, known) for name in needed}
+    if not found or not found <= known:
+        return list(names)
+    return [name for name in names if name in found or (optional and str(name).lower() in optional)]
+
+
 def distinct_names(names: Sequence[str]) -> list[str]:
     """The names, with a number after each repeat."""
     taken, distinct, numbers = set(names), dict[str, None](), dict[str, int]()

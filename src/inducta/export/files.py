@@ -5,12 +5,14 @@ import io
 import os
 import secrets
 import shutil
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 import polars as pl
+from polars.io.plugins import register_io_source
 
 from inducta.core.errors import InputError
 from inducta.core.limits import check_limit
@@ -64,26 +66,45 @@ def format_of(path: Path, formats: Collection[str]) -> str:
 
 
 def frame_bytes(frame: pl.DataFrame, extension: str) -> bytes:
-    """A frame as the contents of a file, in which text stays text."""
-    file = io.BytesIO()
-    if extension == ".parquet":
-        frame.write_parquet(file)
-    elif extension == ".json":
-        frame.write_json(file)
-    elif extension == ".jsonl":
-        frame.write_ndjson(file)
+    """A frame as the contents of a file."""
+    write_frames([frame], extension, file := io.BytesIO())
+    return file.getvalue()
+
+
+def write_frames(frames: Iterable[pl.DataFrame], extension: str, file: BinaryIO) -> None:
+    """Batches of one table as a file, in which text stays text."""
+    if extension.endswith(".gz"):
+        with gzip.GzipFile("", "wb", 6, file, mtime=0) as packed:
+            write_frames(frames, extension.removesuffix(".gz"), cast(BinaryIO, packed))
+    elif extension == ".parquet":
+        _write_parquet(iter(frames), file)
     elif extension == ".xlsx":
-        _write_excel(_flat(frame), file)
+        _write_excel(frames, file)
+    elif extension == ".json":
+        rows = (frame.write_json().encode()[1:-1] for frame in frames if frame.height)
+        file.writelines(chain([b"[", next(rows, b"")], (b"," + own for own in rows), [b"]"]))
+    elif extension == ".jsonl":
+        file.writelines(frame.write_ndjson().encode() for frame in frames)
     else:
-        separator = "\t" if extension.startswith(".tsv") else ","
-        header = _defused(pl.Series(frame.columns))
-        columns = [
-            _defused(column).alias(name) for column, name in zip(_flat(frame), header, strict=True)
-        ]
-        pl.DataFrame(columns).write_csv(file, separator=separator)
-    return (
-        gzip.compress(file.getvalue(), 6, mtime=0) if extension.endswith(".gz") else file.getvalue()
-    )
+        file.writelines(csv_bytes(frames, "\t" if extension == ".tsv" else ","))
+
+
+def _write_parquet(frames: Iterator[pl.DataFrame], file: BinaryIO) -> None:
+    first = next(frames)
+    batches = register_io_source(lambda *_: chain([first], frames), schema=first.schema)
+    try:
+        batches.sink_parquet(file)
+    except pl.exceptions.ComputeError as error:  # which is what polars makes of a full disk
+        raise OSError(str(error)) from None
+
+
+def csv_bytes(frames: Iterable[pl.DataFrame], separator: str = ",") -> Iterator[bytes]:
+    """Each batch as CSV, with a header above the first."""
+    for at, frame in enumerate(frames):
+        names, text = _defused(pl.Series(frame.columns)), io.BytesIO()
+        columns = [_defused(own).alias(name) for own, name in zip(_flat(frame), names, strict=True)]
+        pl.DataFrame(columns).write_csv(text, separator=separator, include_header=not at)
+        yield text.getvalue()
 
 
 def _lists_joined(frame: pl.DataFrame) -> pl.DataFrame:
@@ -125,13 +146,18 @@ def _defused(column: pl.Series) -> pl.Series:
     )
 
 
-def _write_excel(frame: pl.DataFrame, file: io.BytesIO) -> None:
+def _write_excel(frames: Iterable[pl.DataFrame], file: BinaryIO) -> None:
     from xlsxwriter import Workbook
 
-    check_limit("rows for Excel", frame.height, 1_048_575, "Write CSV or Parquet.")
+    parts: list[pl.DataFrame] = []
+    for frame in frames:
+        rows = frame.height + sum(own.height for own in parts)
+        check_limit("rows for Excel", rows, 1_048_575, "Write CSV or Parquet.")
+        parts.append(_flat(frame))
+    frame, contents = pl.concat(parts), io.BytesIO()
     check_limit("columns for Excel", frame.width, 16_384, "Write CSV or Parquet.")
     options = {"nan_inf_to_errors": True, "remove_timezone": True, "in_memory": True}
-    with Workbook(file, options | {"default_date_format": "yyyy-mm-dd hh:mm:ss"}) as book:
+    with Workbook(contents, options | {"default_date_format": "yyyy-mm-dd hh:mm:ss"}) as book:
         sheet = book.add_worksheet()
         for position, column in enumerate(frame):
             sheet.write_string(0, position, column.name)
@@ -139,3 +165,4 @@ def _write_excel(frame: pl.DataFrame, file: io.BytesIO) -> None:
             for row, cell in enumerate(column.to_list(), 1):
                 if cell is not None and write(row, position, cell):
                     raise InputError(f"Row {row:,} of {column.name!r} is too long for Excel.")
+    file.write(contents.getbuffer())

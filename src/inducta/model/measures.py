@@ -8,10 +8,11 @@ from typing import Any, Literal
 import numpy as np
 
 from inducta.core.arrays import Array, descending
-from inducta.core.kernel import helper, kernel
+from inducta.core.kernel import helper, inlined, kernel
 
 Measure = Literal["leverage", "lift", "confidence", "support", "conviction", "p_value"]
 
+_MOST_FACTORIALS = 2**21
 _NEGLIGIBLE = 1e-12
 
 
@@ -51,7 +52,9 @@ class Tallies:
     def log_p_value(self) -> Array:
         """The logarithm of the p-value of Fisher's exact test, one-sided."""
         logs, factorials = np.empty(len(self.both)), log_factorials(self.n_baskets)
-        _fisher.sized(50 * len(logs))(self.both, self.antecedent, self.consequent, factorials, logs)
+        _fisher.sized(50 * len(logs))(
+            self.both, self.antecedent, self.consequent, self.n_baskets, factorials, logs
+        )
         return logs
 
     def order(self, measure: Measure) -> Array:
@@ -68,18 +71,25 @@ class Tallies:
 
 @lru_cache(1)
 def log_factorials(n: int) -> Array:
-    """The logarithms of 0! to n!."""
-    table = np.empty(n + 1)
-    _fill_log_factorials.sized(n // 4)(table)
+    """The logarithms of 0! to n!, or of as many as are worth a table."""
+    table = np.empty(min(n + 1, _MOST_FACTORIALS))
+    _fill_log_factorials.sized(len(table) // 4)(table)
     return table
+
+
+@inlined
+def _log_factorial(n: int, table: Array) -> float:
+    return table[n] if n < len(table) else math.lgamma(n + 1.0)
 
 
 @helper
 def log_chance(both: int, one: int, other: int, n: int, factorials: Array) -> float:
     """Of `both` in common between random sets of `one` and `other`, out of `n`: hypergeometric."""
-    margins = factorials[one] + factorials[n - one] + factorials[other] + factorials[n - other]
-    cells = factorials[both] + factorials[one - both] + factorials[other - both]
-    chance: float = margins - factorials[n] - cells - factorials[n - one - other + both]
+    chance = -_log_factorial(n, factorials)
+    for margin in (one, n - one, other, n - other):
+        chance += _log_factorial(margin, factorials)
+    for cell in (both, one - both, other - both, n - one - other + both):
+        chance -= _log_factorial(cell, factorials)
     return chance
 
 
@@ -113,8 +123,7 @@ def _fill_log_factorials(table: Array) -> None:
 
 
 @kernel
-def _fisher(both: Array, one: Array, other: Array, factorials: Array, logs: Array) -> None:
-    n = len(factorials) - 1
+def _fisher(both: Array, one: Array, other: Array, n: int, factorials: Array, logs: Array) -> None:
     for i in range(len(logs)):
         counts: Any = np.int64(both[i]), np.int64(one[i]), np.int64(other[i])
         # In sorted rules, equal counts are neighbours.

@@ -36,15 +36,24 @@ def cells_by_column(rows: pl.Series, lines: pl.Series, width: int, name: str) ->
     return [cells.gather_every(width, position) for position in range(width)]
 
 
+def _as_dates(cells: pl.Series, declared: Declared, name: str) -> pl.Series:
+    try:
+        if declared.dtype == pl.Date:
+            return cells.str.to_date(declared.form, strict=False)
+        times = cells.str.to_datetime(declared.form, time_unit="us", strict=False)
+    except pl.exceptions.PolarsError as error:
+        cause = str(error).partition("\n")[0]
+        raise InputError(
+            f"In {name}, the form of {declared.name!r} cannot be used. {cause}"
+        ) from None
+    return times.dt.replace_time_zone(None)
+
+
 def as_declared(cells: pl.Series, declared: Declared, lines: pl.Series, name: str) -> pl.Series:
     """A column in its declared type, or an error that names the first cell that is not."""
     advice, what = "", "a number"
-    if declared.dtype == pl.Datetime:
-        values = cells.str.to_datetime(declared.form, time_unit="us", strict=False)
-        values, what = values.dt.replace_time_zone(None), "a date in the declared form"
-    elif declared.dtype == pl.Date:
-        values = cells.str.to_date(declared.form, strict=False)
-        what = "a date in the declared form"
+    if declared.dtype in (pl.Date, pl.Datetime):
+        values, what = _as_dates(cells, declared, name), "a date in the declared form"
     else:
         values = cells.cast(declared.dtype, strict=False)
     if values.null_count() == cells.null_count():

@@ -37,6 +37,7 @@ class Delimited:
         self.text, self.name, self._options = text, text.name, options
         self._first = first = next(text.blocks())
         stated = _SEPARATOR_LINE.match(first.data)
+        self.short = first.last
         self._start = stated.end() if stated else 0
         self._lines = _first_lines(text, first, self._start)
         self.sample = "".join(self._lines)
@@ -46,7 +47,7 @@ class Delimited:
         """The text from one of the sample's lines, or from after all of those."""
         skipped = len(self._lines) if line is None else line - 1 - bool(self._start)
         start = self._start + len("".join(self._lines[:skipped]).encode())
-        rest = () if self._first.last else self.text.blocks(self.dialect["quotechar"])
+        rest = () if self.short else self.text.blocks(self.dialect["quotechar"])
         for block in rest or [self._first]:
             cut = max(start - block.offset, 0)
             yield replace(block, data=block.data[cut:], offset=block.offset + cut) if cut else block
@@ -66,9 +67,8 @@ class Delimited:
                 yield line, row
 
     def parts(self, typed: bool = False) -> Iterator[Source]:
-        """The table, a block at a time. If `typed`, a long one's plain numbers are not text."""
+        """The table, a block at a time. If `typed`, its plain numbers are not text."""
         header, rows = self._header, self._rows[self._header.first_row :]
-        typed = typed and not self._first.last
         sample = [
             pl.Series(name, [row[at] for _, row in rows if at < len(row)], pl.String)
             for at, name in enumerate(header.names[: None if typed else _FIRST_LINES])
@@ -86,23 +86,24 @@ class Delimited:
             "date_orders": {},
         }
 
-        def part(block: Block) -> Source:
+        def part(block: Block) -> pl.DataFrame:
             frame = data_rows(self._frame(block, schema), header, self.name)
             if block.last:
-                frame = without_foot(frame, self.name, marks, whole=self._first.last)
-            return source_of(frame, self.name, **habits)
+                frame = without_foot(frame, self.name, marks, whole=self.short)
+            return frame
 
-        with Workers(None, 0 if self._first.last else len(self._first.data)) as workers:
-            yield from workers.stream(part, self.blocks(rows[0][0] if rows else None))
-
-    @property
-    def unnamed(self) -> list[str]:
-        """The columns that have nothing in the header."""
-        return [
-            own
-            for own, cell in zip(self._header.names, self._header.written, strict=True)
-            if not cell
-        ]
+        done, unused = 0, None
+        with Workers(None, 0 if self.short else len(self._first.data)) as workers:
+            for frame in workers.stream(part, self.blocks(rows[0][0] if rows else None)):
+                empty = _empty_and_unnamed(frame, header)
+                if late := (unused := empty if unused is None else unused) - empty:
+                    raise InputError(
+                        f"Column {header.names.index(min(late)) + 1} of {self.name} has no name, "
+                        f"and is empty until after row {done:,}. Name it in the header."
+                    )
+                kept = frame.drop(pl.selectors.by_name(unused)) if unused else frame
+                yield source_of(kept, self.name, first_row=done, **habits)
+                done += frame.height
 
     @cached_property
     def _rows(self) -> list[tuple[int, list[str]]]:
@@ -207,6 +208,12 @@ class Delimited:
 def check_cell(size: int, place: str) -> None:
     """Refuse a cell that is too long to be meant."""
     check_limit("bytes in a cell", size, MAX_CELL, f"{place} may have a quote that is not closed.")
+
+
+def _empty_and_unnamed(frame: pl.DataFrame, header: Header) -> set[str]:
+    """Such as a separator at the end of each line leaves."""
+    unnamed = (own for own, cell in zip(header.names, header.written, strict=True) if not cell)
+    return {own for own in unnamed if not frame[own].cast(pl.String).str.strip_chars().ne("").any()}
 
 
 def _first_lines(text: Text, first: Block, start: int) -> list[str]:

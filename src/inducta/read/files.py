@@ -20,8 +20,8 @@ CHUNK = 8_000_000
 class File:
     """A file, or standard input for "-", that can be read more than once. It may be gzipped."""
 
-    def __init__(self, path: FilePath, contents: bytes | None = None) -> None:
-        self.path, self.name, self._held = Path(path).expanduser(), name_of(path), contents
+    def __init__(self, path: FilePath, contents: bytes | None = None, name: str = "") -> None:
+        self.path, self.name, self._held = Path(path).expanduser(), name or name_of(path), contents
         with self._reading():
             if contents is None and str(path) == "-":
                 self._held = sys.stdin.buffer.read()

@@ -14,7 +14,7 @@ from inducta.core.errors import InputError
 from inducta.data.cells.blanks import ALWAYS_BLANK
 from inducta.data.dataset import Column
 from inducta.data.encoding import too_large_for_floats
-from inducta.data.names import distinct_names
+from inducta.data.names import distinct_names, wanted_names
 from inducta.data.schema import BLANK_CODE, Attribute, Kind
 from inducta.data.source import Cells, Source, source_of
 
@@ -23,17 +23,15 @@ from inducta.data.source import Cells, Source, source_of
 _MANY_COLUMNS, _FEW_ROWS = 12, 5_000
 
 
-def from_frame(table: Any, needed: Collection[str] = ()) -> Source:
+def from_frame(table: Any, needed: Collection[str] = (), optional: Collection[str] = ()) -> Source:
     """A polars, pandas or Arrow table. Of pandas' columns, only the needed ones are converted."""
     pandas = sys.modules.get("pandas")
     if isinstance(table, Source):
         return table
     if isinstance(table, pl.DataFrame):
         return source_of(table)
-    if isinstance(table, pl.LazyFrame):
-        return source_of(table.collect())
     if pandas and isinstance(table, pandas.DataFrame):
-        return _from_pandas(table, set(needed))
+        return _from_pandas(table, needed, optional)
     if hasattr(table, "__arrow_c_stream__"):
         return source_of(pl.DataFrame(table))
     raise InputError(
@@ -58,9 +56,9 @@ def from_array(name: str, values: Array) -> Cells:
         return pl.Series(name, cells, pl.Object)
 
 
-def _from_pandas(table: Any, needed: set[str]) -> Source:
+def _from_pandas(table: Any, needed: Collection[str], optional: Collection[str]) -> Source:
     names = distinct_names([str(name) for name in table.columns.tolist()])
-    wanted = needed if needed and needed.issubset(names) else set(names)
+    wanted = set(wanted_names(names, needed, optional))
     if 2 * len(wanted) < len(names):
         table = table.iloc[:, [at for at, name in enumerate(names) if name in wanted]]
         names = [name for name in names if name in wanted]

@@ -1,26 +1,26 @@
 """Opening a table, wherever it comes from."""
 
-import os
-from collections.abc import Collection, Sequence
+import math
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 import polars as pl
 
-from inducta.core.errors import InputError
+from inducta.core.errors import InputError, listing
 from inducta.core.events import announce, tallying
+from inducta.core.spool import Spool
+from inducta.data.cells.numbers import COMMA, POINT
 from inducta.data.options import USUAL, FileOptions
-from inducta.data.source import Source, source_of
-from inducta.read.arff import looks_like_arff, read_arff
-from inducta.read.c45 import read_c45
-from inducta.read.delimited import Delimited
-from inducta.read.excel import Sheet
-from inducta.read.files import File, FilePath, sibling, suffix_of
-from inducta.read.frames import from_frame
-from inducta.read.text import Text
+from inducta.data.source import LazyColumns, Source, common_type, with_type
+from inducta.read.pieces import Piece, name_of_table, pieces_of
+from inducta.read.scans import Scan
 
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# The bytes of a table that stay in memory while it waits to be encoded.
+HELD = 256_000_000
+# Reading one column of a file means reading the description of all, so that must be the lesser job.
+_ROWS_FOR_EACH_COLUMN = 5_000
 
 
 def open_table(
@@ -29,84 +29,121 @@ def open_table(
     needed: Collection[str] = (),
     *,
     sought: Collection[str] = (),
-    as_written: bool = False,
+    lazily: bool = False,
 ) -> Source:
-    """Read a file, or "-" for standard input, or take a frame.
+    """Read a file, a folder, a pattern or "-" for standard input, or take a frame.
 
-    If `needed` names columns, a frame's others may be left out. Those, or the ones that are
-    `sought`, also tell a workbook's sheets apart.
+    If `needed` names columns, the others may be left out. Those, or the ones that are `sought`,
+    also tell a workbook's sheets apart. `lazily` leaves a large table's columns on disk.
     """
-    if not isinstance(table, str | os.PathLike):
-        source = from_frame(table, needed)
-        return source if options == USUAL or source is table else replace(source, options=options)
-    return whole_table(open_file(table, options, needed or sought), as_written)
+    if isinstance(table, Source):
+        return table
+    pieces = pieces_of(table, options, needed=needed or sought, every_column=not needed)
+    return whole_table(pieces, name_of_table(table), lazily=lazily)
 
 
-def open_file(
-    path: FilePath, options: FileOptions, needed: Collection[str] = ()
-) -> Source | Delimited | Sheet:
-    """The table in a file that declares its columns; or else its text, or its sheet."""
-    if _is_c45(Path(path)):
-        return read_c45(Path(path), options.encoding)
-    file = File(path)
-    if file.head.startswith(b"PAR1") and (
-        not file.head.isascii() or suffix_of(file.path) == ".parquet"
-    ):
-        return replace(_read_parquet(file), options=options)
-    if file.head.startswith(_WORKBOOKS):
-        return Sheet(b"".join(file.chunks()), file.name, options, needed)
-    text = Text(file, options.encoding)
-    if suffix_of(file.path) != ".arff":
-        delimited = Delimited(text, options)
-        if not looks_like_arff(delimited.sample):
-            return delimited
-    return read_arff(text.read(), file.name)
-
-
-def whole_table(opened: Source | Delimited | Sheet, as_written: bool = False) -> Source:
-    """All the rows of an opened file."""
-    if not isinstance(opened, Delimited):
-        return opened.table() if isinstance(opened, Sheet) else opened
-    unnamed = opened.unnamed
+def whole_table(
+    pieces: Sequence[Piece], name: str, *, as_written: bool = False, lazily: bool = False
+) -> Source:
+    """All the rows of some pieces, whose columns must have the same names."""
+    if all(piece.is_parquet for piece in pieces):
+        scans = [own for piece in pieces if isinstance(own := piece.open(), Scan)]
+        rows, width = sum(scan.n_rows for scan in scans), len(scans[0].schema)
+        if lazily and 8 * rows * width > HELD and rows > _ROWS_FOR_EACH_COLUMN * width:
+            return _Stack(name).of_scans(scans, pieces[0].options)
+        if len(scans) == 1:
+            return replace(scans[0].whole(), options=pieces[0].options)
     for typed in (not as_written, False):
+        stack = _Stack(name, HELD if lazily else math.inf, typed)
         with tallying() as said:
-            parts = _alike(opened.parts(typed))
-        if parts:
+            source = stack.of_batches(own for piece in pieces for own in piece.batches(typed))
+        if source:
             break
     announce(said)
-    frame = pl.concat([part.frame() for part in parts])
-    frame = (
-        frame.drop(name for name in unnamed if not frame[name].str.strip_chars().ne("").any())
-        if unnamed
-        else frame
-    )
-    return replace(parts[0], columns=frame.to_dict(), n_rows=frame.height)
+    assert source
+    return source if lazily and stack.spilled else replace(source, columns=dict(source.columns))
 
 
-def _alike(parts: Any) -> Sequence[Source]:
-    """The parts; or none, if one has words where another has numbers."""
-    kept: list[Source] = []
-    for part in parts:
-        if kept and part.frame().schema != kept[0].frame().schema:
-            return []
-        kept.append(part)
-    return kept
+class _Stack:
+    """Batches of rows, put one below another."""
+
+    def __init__(self, name: str, room: float = 0, typed: bool = False) -> None:
+        self._typed = typed
+        self._name, self._spool, self._n_rows = name, Spool(room), 0
+        self._fetches: dict[str, list[Callable[[], pl.Series]]] = {}
+        self._types: dict[str, pl.DataType] = {}
+
+    @property
+    def spilled(self) -> bool:
+        """Whether some of the rows are on disk."""
+        return self._spool.full
+
+    def of_batches(self, batches: Iterable[Source]) -> Source | None:
+        """The table; or None, if text was taken for numbers in one batch and not in another."""
+        whole = next(batches := iter(batches))
+        for number, batch in enumerate(batches):
+            if not (number or self._add_batch(whole)) or not self._add_batch(batch):
+                return None
+            whole = _with_habits(whole, batch)
+        return self._finished(whole) if self._fetches else whole
+
+    def of_scans(self, scans: Sequence[Scan], options: FileOptions) -> Source:
+        """The table, of which nothing has been read."""
+        for scan in scans:
+            self._add(scan, scan.schema, {own: partial(scan.column, own) for own in scan.schema})
+        return self._finished(Source({}, 0, options=options))
+
+    def _add_batch(self, batch: Source) -> bool:
+        columns = {name: batch.series(name) for name in batch.columns}
+        types = {name: own.dtype for name, own in columns.items() if own.count()}
+        return self._add(
+            batch, types, {name: self._spool.put(own) for name, own in columns.items()}
+        )
+
+    def _add(
+        self,
+        part: Source | Scan,
+        types: Mapping[str, pl.DataType],
+        fetches: Mapping[str, Callable[[], pl.Series]],
+    ) -> bool:
+        if self._fetches and (odd := sorted(self._fetches.keys() ^ fetches.keys())):
+            raise InputError(
+                f"{part.name} and the files before it differ in the columns {listing(odd)}."
+            )
+        for name, own in types.items():
+            known = self._types.get(name, own)
+            if both := common_type({known, own} - {pl.Null()} or {own}):
+                self._types[name] = both
+            elif self._typed:
+                return False
+            else:
+                raise InputError(
+                    f"Column {name!r} is {own} in {part.name}, but {known} in the files before it."
+                )
+        for name, fetch in fetches.items():
+            self._fetches.setdefault(name, []).append(fetch)
+        self._n_rows += part.n_rows
+        return True
+
+    def _finished(self, like: Source) -> Source:
+        fetches = {
+            name: partial(_joined, own, self._types.get(name))
+            for name, own in self._fetches.items()
+        }
+        columns = LazyColumns(fetches, self._types)
+        return replace(like, columns=columns, n_rows=self._n_rows, name=self._name)
 
 
-def files_behind(path: Path) -> list[Path]:
-    """The files that opening this path reads."""
-    return [path, sibling(path, ".names"), sibling(path, ".data")] if _is_c45(path) else [path]
+def _joined(fetches: Iterable[Callable[[], pl.Series]], dtype: pl.DataType | None) -> pl.Series:
+    parts = [fetch() for fetch in fetches]
+    return pl.concat([with_type(own, dtype or parts[0].dtype) for own in parts])
 
 
-def _is_c45(path: Path) -> bool:
-    suffix = suffix_of(path)
-    return suffix == ".names" or (suffix in (".data", ".test") and sibling(path, ".names").exists())
-
-
-def _read_parquet(file: File) -> Source:
-    try:
-        return source_of(pl.read_parquet(file.whole(), glob=False), file.name)
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
-        raise InputError(
-            f"{file.name} is a damaged Parquet file: {str(error).splitlines()[0]}"
-        ) from None
+def _with_habits(whole: Source, batch: Source) -> Source:
+    """What the files so far say about their text."""
+    if not batch.typed_by_hand or (whole.typed_by_hand and whole.marks == batch.marks):
+        return whole
+    if whole.typed_by_hand and (whole.marks, batch.marks) in ((POINT, COMMA), (COMMA, POINT)):
+        raise InputError(f"{whole.name} and {batch.name} differ in their decimal marks.")
+    surer = whole.typed_by_hand and len(whole.marks) >= len(batch.marks)
+    return whole if surer else batch

@@ -3,10 +3,12 @@
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 
 from inducta.core.errors import InputError, check_range
 from inducta.core.events import progress, without_notices
+from inducta.core.parts import HERE, Crew
 from inducta.core.threads import Workers
 from inducta.data.dataset import Dataset
 from inducta.data.folds import LARGE, split_folds
@@ -31,60 +33,60 @@ class Trial:
     seconds: float
 
 
-def cross_validated(
-    learn: Learner, data: Dataset, folds: int, seed: int, threads: int | None
-) -> Estimate:
-    """Every row's score from a model that did not see it."""
-    trials = each_fold(learn, data, folds, seed, threads)
-    estimate = _estimate(trials, f"by {len(trials)}-fold cross-validation")
-    return replace(estimate, scores=replace(estimate.scores, rows=len(data)))
+@dataclass(frozen=True)
+class Validation:
+    """How rows are kept back, and where the fits run. Without `folds`, the size decides."""
+
+    folds: int | None
+    seed: int
+    threads: int | None = None
+    crew: Crew = HERE
+
+    def estimate(self, learn: Learner, data: Dataset) -> Estimate:
+        """Every row's score from a model that did not see it; or in a large table, a fifth's."""
+        if self.folds is None and len(data) >= LARGE:
+            return _estimate(self.trials(learn, data, 1), "on a fifth of the rows, held out")
+        trials = self.trials(learn, data)
+        estimate = _estimate(trials, f"by {len(trials)}-fold cross-validation")
+        return replace(estimate, scores=replace(estimate.scores, rows=len(data)))
+
+    def trials(self, learn: Learner, data: Dataset, used: int | None = None) -> list[Trial]:
+        """A trial on each fold, or on the first few."""
+        check_range("folds", self.folds, 2, whole=True)
+        check_range("seed", self.seed, 0, whole=True)
+        if len(data) < 2:
+            raise InputError("Cross-validation needs at least two rows.")
+        folds, crew, trials = min(self.folds or FOLDS, len(data)), self.crew, []
+        # A fit on a small table keeps only one thread busy, so there the folds go side by side.
+        work = _VISITS * len(data) * len(data.columns) if len(data) < _SMALL else 0
+        with (
+            progress("Measuring accuracy", used or folds) as done,
+            Workers(self.threads, work) as workers,
+        ):
+            if crew.remote:  # the table travels once, and each task takes its own fold from it
+                table = crew.given(data)
+                jobs = [(table, crew.given(fold)) for fold in range(used or folds)]
+                results = crew.run(partial(_nth_trial, learn, folds, self.seed), jobs)
+            else:
+                parts = islice(split_folds(data, folds, self.seed), used)
+                results = workers.stream(partial(_trial, learn), parts)
+            for trial in results:
+                trials.append(trial)
+                done(1)
+        return trials
 
 
-def estimated(
-    learn: Learner, data: Dataset, folds: int | None, seed: int, threads: int | None
-) -> Estimate | None:
-    """Cross-validation, or for a large table a hold-out. None if there is only one row."""
-    if len(data) < 2:
-        return None
-    if folds is None and len(data) >= LARGE:
-        return _estimate(
-            each_fold(learn, data, FOLDS, seed, threads, 1), "on a fifth of the rows, held out"
-        )
-    return cross_validated(learn, data, FOLDS if folds is None else folds, seed, threads)
+def _nth_trial(learn: Learner, folds: int, seed: int, data: Dataset, fold: int) -> Trial:
+    return _trial(learn, next(split_folds(data, folds, seed, fold)))
 
 
-def each_fold(
-    learn: Learner,
-    data: Dataset,
-    folds: int,
-    seed: int,
-    threads: int | None,
-    used: int | None = None,
-) -> list[Trial]:
-    """A trial on each fold, or on the first few."""
-    check_range("folds", folds, 2, whole=True)
-    check_range("seed", seed, 0, whole=True)
-    if len(data) < 2:
-        raise InputError("Cross-validation needs at least two rows.")
-    folds = min(folds, len(data))
-    # A fit on a small table keeps only one thread busy, so there the folds go side by side.
-    work = _VISITS * len(data) * len(data.columns) if len(data) < _SMALL else 0
-    with (
-        without_notices(),
-        progress("Measuring accuracy", used or folds) as report,
-        Workers(threads, work) as workers,
-    ):
-
-        def trial(fold: tuple[Dataset, Dataset]) -> Trial:
-            start = time.perf_counter()
-            model, others = learn(fold[0])
-            seconds, rows = time.perf_counter() - start, encoded_as(fold[1], model.attributes)
-            by_size = {size: score(own, rows, "") for size, own in others.items()}
-            report(1)
-            return Trial(model, score(model, rows, ""), by_size, seconds)
-
-        parts = islice(split_folds(data, folds, seed), used)
-        return workers.map(trial, parts) if workers.count > 1 else list(map(trial, parts))
+def _trial(learn: Learner, fold: tuple[Dataset, Dataset]) -> Trial:
+    with without_notices():
+        start = time.perf_counter()
+        model, others = learn(fold[0])
+        seconds, rows = time.perf_counter() - start, encoded_as(fold[1], model.attributes)
+        by_size = {size: score(own, rows, "") for size, own in others.items()}
+        return Trial(model, score(model, rows, ""), by_size, seconds)
 
 
 def _estimate(trials: list[Trial], method: str) -> Estimate:

@@ -9,6 +9,7 @@ import numpy as np
 
 from inducta.core.arrays import Array, ranges
 from inducta.core.events import progress
+from inducta.core.parts import Parts
 from inducta.data.lists import Lists, starts_of
 from inducta.learn.association.counting import count_extensions
 from inducta.learn.association.prefix_tree import PrefixTree
@@ -35,7 +36,7 @@ class Candidates(NamedTuple):
 
 
 def apriori(
-    rows: Rows,
+    parts: Parts[Rows],
     ranked: Array,
     counts: Array,
     min_count: int,
@@ -64,8 +65,8 @@ def apriori(
             # The last two subsets are the itemsets that were joined.
             hopeful = (subsets[:, :-2] >= 0).all(axis=1)
             counted = np.full(len(parents), -1, np.int32)
-            counted[hopeful] = count_extensions(
-                rows, tree, parents[hopeful], ranks[hopeful], threads
+            counted[hopeful] = parts.total(
+                count_extensions, tree, parents[hopeful], ranks[hopeful], threads
             )
             candidates = Candidates(parents, ranks, subsets, counted)
             if watch:

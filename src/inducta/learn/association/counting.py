@@ -25,6 +25,21 @@ class _Desk(NamedTuple):
     needed: Array
 
 
+def count_nodes(rows: Rows, tree: PrefixTree, threads: int | None) -> Array:
+    """A tree's counts, with each -1 replaced by the count in these rows."""
+    counts = tree.counts.copy()
+    for length in range(1, tree.depth + 1):
+        level = tree.level(length)
+        nodes = level.start + np.flatnonzero(counts[level] < 0)
+        parents, ranks = tree.parents[nodes], tree.ranks[nodes]
+        counts[nodes] = (
+            count_extensions(rows, tree, parents, ranks, threads)
+            if length > 1
+            else rows.counts[ranks]
+        )
+    return counts
+
+
 def count_extensions(
     rows: Rows, tree: PrefixTree, parents: Array, ranks: Array, threads: int | None
 ) -> Array:

@@ -61,6 +61,8 @@ def _default_count(miner: Miner, kind: ItemsetKind) -> int:
 
 
 def _other_kind(miner: Miner, kind: ItemsetKind, min_count: int) -> str:
+    if kind != "all" and len(miner.baskets.parts) > 1:
+        return f"In parts, the {kind} itemsets are picked from all. A larger --memory avoids that."
     if kind == "maximal":
         return ""
     if kind == "closed":

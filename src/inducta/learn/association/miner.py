@@ -10,12 +10,14 @@ import numpy as np
 from inducta.core.arrays import Array
 from inducta.core.errors import LimitError, counted
 from inducta.core.limits import ITEMS_PER_RESULT
-from inducta.data.baskets import Baskets, named_items
-from inducta.data.lists import starts_of
+from inducta.core.parts import Parts
+from inducta.data.baskets import AnyBaskets, named_items
+from inducta.data.lists import Lists, starts_of
 from inducta.learn.association.apriori import apriori, only_kind
-from inducta.learn.association.counting import count_extensions
+from inducta.learn.association.counting import count_nodes
+from inducta.learn.association.partition import in_two_passes
 from inducta.learn.association.prefix_tree import PrefixTree
-from inducta.learn.association.rows import make_rows, rarest_first
+from inducta.learn.association.rows import Rows, make_rows, rarest_first
 from inducta.learn.association.search import TooMany, depth_first
 from inducta.learn.association.settings import Search
 from inducta.learn.association.space import ALL
@@ -24,6 +26,8 @@ from inducta.model.associations import ItemsetTable
 # A threshold that is suggested gives at most this many results, so that finding it is quick.
 _SUGGESTED_SIZE = 100_000
 _SUGGESTION_TRIES = 10
+# Where closed or maximal itemsets are picked from all, there is room for so many times as many.
+_FOR_EACH_CLOSED = 200
 
 
 class Miner:
@@ -32,38 +36,47 @@ class Miner:
     The itemsets found there are then counted among all the baskets.
     """
 
-    def __init__(self, baskets: Baskets, search: Search, needed: Sequence[Array] = ()) -> None:
-        self.baskets, self.search = baskets, search
-        self.n_items, self._focus = len(baskets.items), baskets.contents
-        self.counts = self._focus.tally(self.n_items)
+    def __init__(self, baskets: AnyBaskets, search: Search, needed: Sequence[Array] = ()) -> None:
+        self.baskets, self.search, self.n_items = baskets, search, len(baskets.items)
+        self._all = self._focus = baskets.parts
+        self._threads = self._all.threads_each(search.threads)
+        self.counts = self._all.total(Lists.tally, self.n_items)
         self.counts[named_items(baskets.items, search.exclude, "exclude")] = 0
         self._focus_counts = self.counts
-        for items in needed:
-            holders = np.diff(starts_of(items[self._focus.codes])[self._focus.starts])
-            self._focus = self._focus.take(np.flatnonzero(holders))
-            self._focus_counts = np.minimum(self._focus.tally(self.n_items), self.counts)
+        if needed:
+            self._focus = self._all.keep(_holding, needed)
+            self._focus_counts = np.minimum(
+                self._focus.total(Lists.tally, self.n_items), self.counts
+            )
         self.highest_count = int(self._focus_counts.max(initial=0))
 
     def mine(
         self, min_count: int, max_length: int | None, room: int, kind: int = ALL
     ) -> PrefixTree:
         """The frequent itemsets. Raises TooMany if there are more than `room`."""
-        ranked, threads = rarest_first(self.counts, min_count), self.search.threads
+        ranked = rarest_first(self.counts, min_count)
         ranked = ranked[self._focus_counts[ranked] >= min_count]
-        rows, counts = make_rows(self._focus, self.n_items, ranked), self._focus_counts[ranked]
-        if self.search.algorithm == "auto":
-            tree = depth_first(rows, ranked, counts, kind, min_count, max_length, room, threads)
+        if kind == ALL and len(ranked) > room:
+            raise TooMany
+        rows = self._focus.keep(make_rows, self.n_items, ranked)
+        if self.search.algorithm == "auto" and len(rows) == 1:
+            (tree,) = rows.each(
+                depth_first, ranked, kind, min_count, max_length, room, self._threads
+            )
         elif kind == ALL:
-            tree = apriori(rows, ranked, counts, min_count, max_length, room, threads)
+            tree = self._all_frequent(rows, ranked, min_count, max_length, room)
         else:
             longer = max_length and max_length + 1  # which shows whether the longest are closed
-            tree = apriori(rows, ranked, counts, min_count, longer, room, threads)
-            tree = only_kind(tree, kind, threads)
+            every = min(_FOR_EACH_CLOSED * room, max(self.search.max_results, room))
+            tree = self._all_frequent(rows, ranked, min_count, longer, every)
+            tree = only_kind(tree, kind, self.search.threads)
             tree.counts[tree.lengths == longer] = 0
+            if np.count_nonzero(tree.counts[1:]) > room:
+                raise TooMany
         most = ITEMS_PER_RESULT * self.search.max_results
         if tree.depth * len(tree.counts) > most and tree.lengths[tree.counts > 0].sum() > most:
             raise TooMany
-        if self._focus is not self.baskets.contents:
+        if self._focus is not self._all:
             tree = self._recounted(tree)
         tree.counts[0] = len(self.baskets)
         return tree
@@ -105,16 +118,22 @@ class Miner:
             f"results, which --max-results raises. {suggestion} {advice}"
         )
 
+    def _all_frequent(
+        self, rows: Parts[Rows], ranked: Array, min_count: int, max_length: int | None, room: int
+    ) -> PrefixTree:
+        """Where the parts' shares of the count are too low to mine at, Apriori still works."""
+        limits = min_count, max_length, room, self._threads
+        tree = in_two_passes(rows, ranked, *limits) if self.search.algorithm == "auto" else None
+        return tree or apriori(rows, ranked, self._focus_counts[ranked], *limits)
+
     def _recounted(self, tree: PrefixTree) -> PrefixTree:
-        rows = make_rows(self.baskets.contents, self.n_items, tree.ranked)
-        counts = tree.counts.copy()
-        for length in range(1, tree.depth + 1):
-            level = tree.level(length)
-            counts[level] = (
-                count_extensions(
-                    rows, tree, tree.parents[level], tree.ranks[level], self.search.threads
-                )
-                if length > 1
-                else self.counts[tree.ranked]
-            )
-        return replace(tree, counts=counts)
+        rows = self._all.keep(make_rows, self.n_items, tree.ranked)
+        unknown = replace(tree, counts=np.full_like(tree.counts, -1))
+        return replace(tree, counts=rows.total(count_nodes, unknown, self._threads))
+
+
+def _holding(baskets: Lists, needed: Sequence[Array]) -> Lists:
+    for items in needed:
+        holders = np.diff(starts_of(items[baskets.codes])[baskets.starts])
+        baskets = baskets.take(np.flatnonzero(holders))
+    return baskets

@@ -28,8 +28,8 @@ def record(
     """Run Apriori, and keep each scan; and for a finder of rules, each rule's confidence."""
     recorder, counts, search = _Recorder(miner, min_count), miner.counts, miner.search
     ranked = np.flatnonzero(counts >= min_count)
-    rows = make_rows(miner.baskets.contents, miner.n_items, ranked)
-    limits = min_count, max_length, search.max_results, search.threads
+    rows = miner.baskets.parts.keep(make_rows, miner.n_items, ranked)
+    limits = min_count, max_length, search.max_results, rows.threads_each(search.threads)
     tree = apriori(rows, ranked, counts[ranked], *limits, watch=recorder.watch)
     tree.counts[0] = len(miner.baskets)
     scans = tuple(recorder.scans.values())

@@ -21,6 +21,8 @@ class Rows(NamedTuple):
     cells: Array
     # Where the rows start that hold each item.
     holders: Lists
+    # The baskets that hold each item.
+    counts: Array
     n_rows: int
     n_baskets: int
     longest: int
@@ -50,7 +52,8 @@ def make_rows(baskets: Lists, n_items: int, ranked: Array) -> Rows:
     cells = np.empty(starts[-1] + 1, np.int32)
     cells[starts] = np.append(-weights[:n_rows], -1)
     _fill.sized(len(cells))(holders, np.repeat(starts.astype(np.int32), 2), cells)
-    return Rows(cells, holders, n_rows, baskets.size, int(contents.lengths.max(initial=0)))
+    counts = baskets.tally(n_items)[ranked]
+    return Rows(cells, holders, counts, n_rows, baskets.size, int(contents.lengths.max(initial=0)))
 
 
 @kernel

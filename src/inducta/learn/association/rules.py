@@ -9,7 +9,7 @@ import numpy as np
 from inducta.core.arrays import Array
 from inducta.core.errors import InputError, counted
 from inducta.core.events import notice
-from inducta.data.baskets import Baskets, named_items
+from inducta.data.baskets import AnyBaskets, named_items
 from inducta.learn.association.dividing import Division, divide
 from inducta.learn.association.miner import Miner
 from inducta.learn.association.prefix_tree import PrefixTree
@@ -42,7 +42,7 @@ class Found:
 class RuleFinder:
     """One request for rules."""
 
-    def __init__(self, baskets: Baskets, search: Search, terms: Terms) -> None:
+    def __init__(self, baskets: AnyBaskets, search: Search, terms: Terms) -> None:
         self.search, self.terms = search, terms
         self._given, self._then, self._not_given, self._not_then = (
             named_items(baskets.items, getattr(terms, option), option)

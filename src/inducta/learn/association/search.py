@@ -3,6 +3,7 @@
 import numpy as np
 
 from inducta.core.arrays import Array
+from inducta.core.errors import Expected
 from inducta.core.events import progress
 from inducta.core.kernel import kernel
 from inducta.core.limits import ITEMS_PER_RESULT
@@ -18,21 +19,20 @@ _TASKS = 48
 _FIRST_QUOTA, _LAST_QUOTA = 4_000, 2**24
 
 
-class TooMany(Exception):
+class TooMany(Expected):
     """There would be more results than there is room for."""
 
 
 def depth_first(
     rows: Rows,
     ranked: Array,
-    counts: Array,
     kind: int,
     min_count: int,
     max_length: int | None,
     max_results: int,
     threads: int | None,
 ) -> PrefixTree:
-    """The frequent itemsets of one kind. `counts` are the items', by rank."""
+    """The frequent itemsets of one kind."""
     # Equal shares of the rows, which are equal shares of the reading.
     shares = np.linspace(0, rows.holders.starts[-1], _TASKS + 1)
     edges = np.union1d(rows.holders.starts.searchsorted(shares), [0, len(ranked)]).tolist()
@@ -43,9 +43,7 @@ def depth_first(
         Workers(threads, 4 * len(rows.cells)) as workers,
         progress("Finding itemsets", len(edges) - 1 or 1) as done,
     ):
-        spaces = [
-            new_space(rows, counts, kind, min_count, max_length) for _ in range(workers.count)
-        ]
+        spaces = [new_space(rows, kind, min_count, max_length) for _ in range(workers.count)]
         states = [space.state[0] for space in spaces]
 
         def check_room() -> None:

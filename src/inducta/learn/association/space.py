@@ -72,11 +72,9 @@ class Space(NamedTuple):
         return self._replace(**larger)
 
 
-def new_space(
-    rows: Rows, counts: Array, kind: int, min_count: int, max_length: int | None
-) -> Space:
-    """A search at the empty itemset, whose entries are the items with their `counts`."""
-    n_items, longest = len(counts), rows.longest
+def new_space(rows: Rows, kind: int, min_count: int, max_length: int | None) -> Space:
+    """A search at the empty itemset, whose entries are the items."""
+    n_items, longest = len(rows.counts), rows.longest
     space = Space(
         state=np.zeros(1, STATE),
         frames=np.zeros(longest + 2, FRAME),
@@ -97,6 +95,6 @@ def new_space(
     state["max_length"] = min(max_length or longest, longest)
     # Slot 0 is scratch, and no count equals the root's.
     space.frames[0]["end"], space.frames[0]["used"], space.frames[0]["count"] = n_items, 1, -1
-    entries["item"], entries["count"] = np.arange(n_items), counts
+    entries["item"], entries["count"] = np.arange(n_items), rows.counts
     entries["at"], entries["n_rows"] = rows.holders.starts[:-1], rows.holders.lengths
     return space

@@ -116,5 +116,5 @@ class Compact:
 
     def _n_values(self) -> Array:
         """How many values each column has, as far as the first rows show."""
-        counts = [len(np.unique(column.values[:2000])) for column in self.data.columns]
+        counts = [len(np.unique(column.values_at(slice(2000)))) for column in self.data.columns]
         return np.array(counts)

@@ -4,6 +4,7 @@ A narrow column, of at most 255 values, becomes a byte a row, and is tallied afr
 wide one becomes a sorted list of cells, which stays sorted as it is divided among the children.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ import numpy as np
 from inducta.core.arrays import Array
 from inducta.core.kernel import helper, kernel
 from inducta.core.threads import Workers
+from inducta.data.binning import Binned
 from inducta.data.dataset import Column, Dataset
 from inducta.data.schema import BLANK_CODE, BLANK_KEY, Kind
 from inducta.learn.tree.cells import CLASS_SHIFT, RANK_SHIFT, sort_by
@@ -55,7 +57,8 @@ class Table(NamedTuple):
 
 @dataclass(frozen=True)
 class _Narrow:
-    codes: Array
+    # Gives the bytes of some rows.
+    codes: Callable[[slice], Array]
     rank_of_code: Array
     n_values: int
     distinct: Array | None = None
@@ -103,6 +106,7 @@ def _close_numbers(data: Dataset, layout: Array, workers: Workers) -> Array:
 
     def fill(position: int) -> None:
         column, own = data.columns[position], layout[position]
+        column = column.distinct() if isinstance(column, Binned) else column
         if column.attribute.kind is Kind.NUMBER and column.values.dtype.kind == "f":
             distinct = np.unique(column.values[column.known()]).astype(np.float64)
             if (distinct[:-1] + CLOSE >= distinct[1:]).any():
@@ -120,7 +124,14 @@ def _narrow(column: Column) -> _Narrow | None:
         if n_values > NARROW:
             return None
         rank_of_code = np.minimum(np.arange(NARROW + 1), n_values)  # a blank's -1 wraps to 255
-        return _Narrow(column.values.astype(np.uint8), rank_of_code.astype(np.uint8), n_values)
+        return _Narrow(
+            lambda rows: column.values[rows].astype(np.uint8),
+            rank_of_code.astype(np.uint8),
+            n_values,
+        )
+    if isinstance(column, Binned):
+        rank_of_code = np.minimum(np.arange(NARROW + 1), len(column.ends)).astype(np.uint8)
+        return _Narrow(column.values_at, rank_of_code, len(column.ends), column.ends)
 
     n = len(column.values)
     codes, keys = np.empty(n, np.uint8), np.empty(min(n, _CHUNK), np.int64)
@@ -138,7 +149,9 @@ def _narrow(column: Column) -> _Narrow | None:
     distinct = distinct[distinct != BLANK_KEY]
     if len(distinct) > NARROW:
         return None
-    return _Narrow(codes, distinct.searchsorted(found).astype(np.uint8), len(distinct), distinct)
+    return _Narrow(
+        codes.__getitem__, distinct.searchsorted(found).astype(np.uint8), len(distinct), distinct
+    )
 
 
 @kernel
@@ -167,7 +180,7 @@ def _interleave(narrow: list[_Narrow], n: int, workers: Workers) -> Array:
     def fill(start: int) -> None:
         rows = slice(start, start + chunk)
         for slot, column in enumerate(narrow):
-            codes = column.codes[rows]
+            codes = column.codes(rows)
             _put_ranks.sized(len(codes))(codes, column.rank_of_code, ranks[rows], slot)
 
     workers.map(fill, range(0, n, chunk), chunk)

@@ -103,8 +103,8 @@ def settle(algorithm: str, regression: bool, **options: Any) -> Settings:
     if settings.prune == "auto" and algorithm != "auto":
         raise InputError(f"prune='auto' is for the algorithm auto, and not for {algorithm}.")
 
-    for option in ("discretise", "bins", "cuts"):
-        if option in given and algorithm not in ("id3", "cls"):
+    for option in ("discretise", "cuts"):
+        if option in given and not PRESETS[algorithm].discretise:
             raise InputError(f"{option} is for id3 and cls; {algorithm} finds its own thresholds.")
     if "bins" in given and settings.discretise == "entropy":
         raise InputError("bins goes with discretise='width' or discretise='frequency'.")
@@ -113,9 +113,17 @@ def settle(algorithm: str, regression: bool, **options: Any) -> Settings:
     return settings
 
 
+def bins_to_read_in(options: Mapping[str, Any]) -> int | None:
+    """The option `bins`, unless it is for an algorithm that makes a branch of each."""
+    preset = PRESETS.get(options.get("algorithm", "auto"))
+    return options.get("bins") if preset and not preset.discretise else None
+
+
 def _defaults(algorithm: str, regression: bool, given: dict[str, Any]) -> dict[str, Any]:
     """What changes with the task, and where the user wants the closest fit of a given depth."""
     defaults: dict[str, Any] = {}
+    if "bins" in given and PRESETS[algorithm].discretise:
+        defaults = {"discretise": "frequency"}
     if algorithm == "auto" and given.get("prune") == "none":
         defaults = {
             "criterion": "gini",

@@ -8,6 +8,7 @@ import numpy as np
 from inducta.core.arrays import Array, ranges
 from inducta.core.limits import MAX_BRANCHES, MAX_NODES, check_limit
 from inducta.core.threads import WORTH_SHARING, Workers
+from inducta.data.binning import Binned
 from inducta.data.dataset import Column, Dataset
 from inducta.data.schema import BLANK_CODE, BLANK_KEY, Attribute, Kind
 from inducta.data.thresholds import largest_below_midpoint, roundest_between
@@ -226,7 +227,13 @@ class Sprout:
             keys_at = self.data.columns[position].keys if distinct is None else distinct.take
             neighbours[own] = keys_at(neighbours[own].ravel()).reshape(-1, 2)
         place = largest_below_midpoint if self.rules.quinlan else roundest_between
-        keys[first] = place(self.data.columns, tested, *neighbours.T)
+        columns = self.data.columns
+        plain = [own.distinct() if isinstance(own, Binned) else own for own in columns]
+        keys[first] = place(plain, tested, *neighbours.T)
+        for position, column in enumerate(columns):
+            if isinstance(column, Binned) and not column.exact:
+                own = tested == position
+                keys[first[own]] = column.end_between(*neighbours[own].T)
 
 
 def _rules(settings: Settings) -> Rules:

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
@@ -27,8 +28,35 @@ _LONGEST_TITLE = 10
 Rows = list[list[str]]
 
 
-def read_lines(file: Delimited, options: Options) -> Baskets | None:
-    """The baskets; or None, if the text is a table and the user has not said otherwise."""
+@dataclass(frozen=True)
+class BasketLines:
+    """A file that has been found to have a basket on each line."""
+
+    file: Delimited
+    dialect: dict[str, Any]
+    first_line: int | None
+    reading: Reading
+    # Whether each line is one quoted cell, within which the items are parted.
+    quoted_whole: bool
+
+    def blocks(self) -> Iterator[Block]:
+        """The text below any header."""
+        return self.file.blocks(self.first_line)
+
+    def baskets(self, block: Block) -> Baskets:
+        """The baskets in one block."""
+        lists = _split(self.file, block, self.dialect)
+        lists = _without_foot(lists, self.file.name) if block.last else lists
+        if self.quoted_whole and (lists.list.len() == 1).all():
+            lists = lists.list.first().str.split(self.dialect["delimiter"])
+        baskets = from_lists(lists, self.reading, True)
+        starts = baskets.contents.starts
+        filled = baskets.contents._replace(starts=starts[np.diff(starts, prepend=-1) > 0])
+        return replace(baskets, contents=filled)
+
+
+def basket_lines(file: Delimited, options: Options) -> BasketLines | None:
+    """How to read the baskets; or None, if the text is a table and the user has not said."""
     dialect = file.dialect | {"quotechar": '"'}
     rows = _below_title(file.first_rows(dialect))
     sample = file.sample.splitlines()[rows[0][0] - 1 if rows else 0 :]
@@ -44,16 +72,11 @@ def read_lines(file: Delimited, options: Options) -> Baskets | None:
     if above := len(file.first_rows(dialect)) - len(numbered):
         notice(f"Left out {counted(above, 'line')} above the baskets in {file.name}.")
 
-    blocks = file.blocks(numbered[headed][0] if len(numbered) > headed else None)
-    lists = _without_foot(pl.concat([_split(file, block, dialect) for block in blocks]), file.name)
-    if separator != " " and (lists.list.len() == 1).all():  # each line is one quoted cell
-        lists = lists.list.first().str.split(separator)
     parted = f"parted by {_SEPARATOR_NAMES.get(separator, repr(separator))}"
-    below = ", below a header" if headed else ""
-    baskets = from_lists(lists, Reading("lines", f"one basket a line, {parted}{below}"), True)
-    starts = baskets.contents.starts
-    filled = baskets.contents._replace(starts=starts[np.diff(starts, prepend=-1) > 0])
-    return replace(baskets, contents=filled)
+    reading = Reading("lines", f"one basket a line, {parted}{', below a header' * headed}")
+    first_line = numbered[headed][0] if len(numbered) > headed else None
+    quoted_whole = separator != " " and all(len(row) == 1 for row in first_rows[headed:])
+    return BasketLines(file, dialect, first_line, reading, quoted_whole)
 
 
 def _split(file: Delimited, block: Block, dialect: dict[str, Any]) -> pl.Series:

@@ -11,7 +11,16 @@ import numpy as np
 import polars as pl
 
 from inducta.core.errors import InputError
-from inducta.data.baskets import Baskets, Reading, coded, from_lists, from_purchases, recoded
+from inducta.data.baskets import (
+    AnyBaskets,
+    Baskets,
+    PartedBaskets,
+    Reading,
+    coded,
+    from_lists,
+    from_purchases,
+    recoded,
+)
 from inducta.read.frames import from_array
 
 
@@ -26,10 +35,10 @@ def is_table_or_file(source: Any) -> bool:
     return isinstance(source, str | os.PathLike) or is_frame(source)
 
 
-def from_objects(source: Any) -> Baskets:
+def from_objects(source: Any) -> AnyBaskets:
     """Baskets from anything that is neither a file nor a table."""
     sparse = sys.modules.get("scipy.sparse")
-    if isinstance(source, Baskets):
+    if isinstance(source, Baskets | PartedBaskets):
         return source
     if hasattr(source, "columns"):
         return _from_matrix(source.sparse.to_coo(), [str(name) for name in source.columns])
@@ -39,12 +48,16 @@ def from_objects(source: Any) -> Baskets:
         return from_lists(source, Reading())
     if isinstance(source, Mapping):
         names = pl.Series("basket", list(source), strict=False)
-        return replace(from_objects(source.values()), names=names)
+        return replace(_from_iterable(source.values()), names=names)
     if not isinstance(source, Iterable) or isinstance(source, bytes):
         raise InputError(
             "Baskets must be lists of items, a frame, a sparse matrix or the path of a file, not "
             f"{type(source).__name__}."
         )
+    return _from_iterable(source)
+
+
+def _from_iterable(source: Iterable[Any]) -> Baskets:
     baskets = [one if type(one) is list else basket_of(one) for one in source]
     owners = np.repeat(np.arange(len(baskets)), np.fromiter(map(len, baskets), np.int64))
     return from_purchases(

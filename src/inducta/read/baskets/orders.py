@@ -6,20 +6,21 @@ import numpy as np
 import polars as pl
 
 from inducta.core.arrays import Array
-from inducta.core.errors import InputError, counted, listing
-from inducta.core.events import notice
+from inducta.core.errors import InputError, listing
+from inducta.core.events import counted_notice
 from inducta.data.baskets import Baskets, Reading, coded, from_lists, from_purchases
 from inducta.data.matching import match
 from inducta.data.schema import Attribute, Kind
 from inducta.data.source import Source, as_series
 from inducta.read.baskets.options import Options
 
+QUANTITIES = ("quantity", "qty")
+
 
 def read_orders(table: Source, basket: str, item: str, options: Options) -> Baskets:
     """One purchase on each row. Returns and blanks are left out, and counted in a notice."""
-    (names, owners), (labels, codes) = (
-        coded(as_series(table.cells(name)), table.typed_by_hand) for name in (basket, item)
-    )
+    names, owners = _coded_runs(table.series(basket), table.typed_by_hand)
+    labels, codes = coded(table.series(item), table.typed_by_hand)
     quantity = options.quantity or _quantity_column(table, (basket, item))
     faults = {"with a blank basket": owners < 0, "with a blank item": codes < 0}
     if quantity is not None:
@@ -29,14 +30,12 @@ def read_orders(table: Source, basket: str, item: str, options: Options) -> Bask
             "with quantity 0": amounts == 0,
         } | faults
 
-    kept, reasons = np.ones(table.n_rows, np.bool_), []
+    kept = np.ones(table.n_rows, np.bool_)
     for reason, lines in faults.items():
         if count := int(np.count_nonzero(lines & kept)):
-            reasons.append(f"{count:,} {reason}")
+            counted_notice("Left out ", count, ("order line", "order lines"), f" {reason}.")
             kept &= ~lines
-    if reasons:
-        lost = counted(table.n_rows - int(np.count_nonzero(kept)), "line")
-        notice(f"Left out {lost} of {table.name}: {', '.join(reasons)}.")
+    if not kept.all():
         names, owners = _still_used(names, owners[kept])
         labels, codes = _still_used(labels, codes[kept])
     description = f"order lines, with the basket in {basket!r} and the item in {item!r}"
@@ -52,7 +51,7 @@ def read_listed(table: Source, options: Options) -> Baskets | None:
     series = {name: cells for name, cells in table.columns.items() if isinstance(cells, pl.Series)}
     listed = [name for name, cells in series.items() if cells.dtype in (pl.List, pl.Array)]
     if options.item is not None:
-        baskets = _listed(as_series(table.cells(options.item)), options)
+        baskets = _listed(as_series(table.cells(options.item)), options, not table.first_row)
     elif options.layout == "lines":
         columns = [
             as_series(cells) for name, cells in table.columns.items() if name != options.basket
@@ -62,7 +61,7 @@ def read_listed(table: Source, options: Options) -> Baskets | None:
     elif len(listed) > 1 and not options.layout:
         raise InputError(f"{listing(listed)} all hold lists. Name the items' with --item.")
     elif listed and not options.layout:
-        baskets = _listed(series[listed[0]], options)
+        baskets = _listed(series[listed[0]], options, False)
     else:
         return None
     return replace(
@@ -70,12 +69,12 @@ def read_listed(table: Source, options: Options) -> Baskets | None:
     )
 
 
-def _listed(cells: pl.Series, options: Options) -> Baskets:
+def _listed(cells: pl.Series, options: Options, in_doubt: bool) -> Baskets:
     reading = Reading("lines", f"one basket a row, in {cells.name!r}", item=cells.name)
     if cells.dtype in (pl.List, pl.Array):
         return from_lists(cells.arr.to_list() if cells.dtype == pl.Array else cells, reading)
     lists = cells.cast(pl.String).str.split(options.separator or ",")
-    if 10 * (lists.list.len() > 1).sum() < len(lists) and not options.separator:
+    if in_doubt and not options.separator and 10 * (lists.list.len() > 1).sum() < len(lists):
         raise InputError(
             f"For order lines, name the basket's column with --basket. If each cell of "
             f"{cells.name!r} lists a basket, give --separator."
@@ -83,9 +82,18 @@ def _listed(cells: pl.Series, options: Options) -> Baskets:
     return from_lists(lists, reading, True)
 
 
+def _coded_runs(cells: pl.Series, by_hand: bool) -> tuple[pl.Series, Array]:
+    """A basket's lines mostly follow one another, so only the first of each run is looked up."""
+    if not (cells.dtype.is_integer() or cells.dtype == pl.String):
+        return coded(cells, by_hand)
+    runs = cells.rle().struct
+    names, codes = coded(runs.field("value"), by_hand)
+    return names, np.repeat(codes, runs.field("len").to_numpy())
+
+
 def _quantity_column(table: Source, taken: tuple[str, str]) -> str | None:
     names = (name for name in table.columns if name not in taken)
-    return next((name for name in names if name.lower() in ("quantity", "qty")), None)
+    return next((name for name in names if name.lower() in QUANTITIES), None)
 
 
 def _still_used(names: pl.Series, codes: Array) -> tuple[pl.Series, Array]:

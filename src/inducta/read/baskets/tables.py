@@ -13,8 +13,8 @@ from inducta.data.baskets import Baskets, Reading, from_purchases, recoded
 from inducta.data.cells.types import infer_types
 from inducta.data.dataset import Column
 from inducta.data.encoding import encode, kind_of
+from inducta.data.identifiers import names_rows
 from inducta.data.intervals import at_points, by_frequency
-from inducta.data.roles import names_rows
 from inducta.data.schema import Kind, spell
 from inducta.data.source import FILE_WEIGHTS, Source, as_series
 from inducta.read.baskets.options import Options
