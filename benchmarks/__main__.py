@@ -2,7 +2,7 @@
 
 import sys
 
-from benchmarks import concepts, neural, reading
+from benchmarks import concepts, neural, reading, scale
 from benchmarks.baskets import mining, script
 from benchmarks.evolution import race
 from benchmarks.quality import defaults, depth, regression
@@ -28,6 +28,11 @@ BENCHMARKS = {
     "optima": race.run_optima,
     "reading": reading.run,
     "growth": reading.run_growth,
+    "scale": scale.run,
+    "both-ways": scale.run_both_ways,
+    "bins": scale.run_bins,
+    "spark": scale.run_spark,
+    "traffic": scale.run_traffic,
     "start": footprint.run_start,
 }
 

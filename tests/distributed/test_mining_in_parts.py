@@ -110,7 +110,8 @@ def test_other_layouts_in_a_folder(tmp_path):
     lists = [pl.DataFrame({"items": own}) for own in ([["a", "b"], ["c"]], [["b", "d"]])]
     assert list(read_baskets(in_files(lists, tmp_path / "l"))) == [["a", "b"], ["c"], ["b", "d"]]
     ticks = [pl.DataFrame({"a": [1, 0], "b": [0, 0]}), pl.DataFrame({"b": [1], "a": [1]})]
-    assert list(read_baskets(in_files(ticks, tmp_path / "t", ".csv"))) == [["a"], [], ["a", "b"]]
+    folder = in_files(ticks, tmp_path / "t", ".csv")
+    assert list(read_baskets(folder, layout="one-hot")) == [["a"], [], ["a", "b"]]
 
 
 def test_a_quantity_in_only_some_files(tmp_path):

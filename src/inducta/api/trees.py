@@ -170,6 +170,7 @@ def learn_tree(
     settings = settle(
         algorithm,
         data.regression,
+        len(data),
         criterion=criterion,
         max_depth=max_depth,
         max_leaves=max_leaves,

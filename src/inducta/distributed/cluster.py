@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from functools import cache, partial
-from importlib.metadata import version
 from typing import Any
 
 from inducta.core.errors import Expected, InputError
@@ -97,7 +96,7 @@ class Cluster(Crew):
             ) from None
         except ImportError as error:
             raise InputError(f"The workers need the same packages as here: {error}") from None
-        except (OSError, CancelledError, RuntimeError) as error:
+        except Exception as error:
             if self.client.status == "running" and not isinstance(error, CancelledError):
                 raise
             raise InputError("The connection to the Dask scheduler is closed or lost.") from None
@@ -109,6 +108,8 @@ def connected(address: str | None) -> Iterator[Any]:
     if address is None:
         yield None
         return
+    import asyncio
+
     try:
         from distributed import Client
     except ImportError:
@@ -116,9 +117,11 @@ def connected(address: str | None) -> Iterator[Any]:
             "A cluster needs Dask. In the project's folder: pip install '.[dask]'"
         ) from None
     try:
-        client = Client(address or "?", timeout=_SECONDS_TO_ANSWER, set_as_default=True)
-    except (OSError, ValueError) as error:
-        raise InputError(f"No Dask scheduler answers at {address!r}: {error}.") from None
+        asyncio.run(asyncio.wait_for(_greet(address), _SECONDS_TO_ANSWER))
+        client = Client(address, timeout=_SECONDS_TO_ANSWER)
+    except (OSError, ValueError, KeyError) as error:
+        cause = str(error) or f"nothing came in {_SECONDS_TO_ANSWER} seconds"
+        raise InputError(f"No Dask scheduler answers at {address!r}: {cause}.") from None
     with client:
         yield client
 
@@ -126,6 +129,14 @@ def connected(address: str | None) -> Iterator[Any]:
 def crew_for(client: Any, threads: int | None = None, room: float = float("inf")) -> Crew:
     """The cluster, if there is a client, or else this machine."""
     return Crew(room, threads) if client is None else Cluster(client)
+
+
+async def _greet(address: str) -> None:
+    """A client's own time limit does not cover a server that connects and then says nothing."""
+    from distributed.core import rpc
+
+    async with rpc(address) as scheduler:
+        await scheduler.identity()
 
 
 def _attempt(task: Any, *arguments: Any) -> Any:
@@ -149,6 +160,8 @@ def _if_alike(task: Task[Any], wanted: str, *arguments: Any) -> Any:
 
 @cache
 def _versions() -> str:
+    from importlib.metadata import version
+
     return " and ".join(f"{name} {version(name)}" for name in ("inducta", "polars"))
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from inducta.core.arrays import Array
 from inducta.core.errors import InputError
 from inducta.data.dataset import Dataset
+from inducta.model.decider import Decider
 from inducta.model.evaluation import Misses, Model, Scores
 from inducta.model.version_space import VersionSpace
 
@@ -18,7 +19,12 @@ def score(model: Model | VersionSpace, data: Dataset, method: str) -> Scores | M
     if isinstance(model, VersionSpace):
         return _concept_scores(model, data, method)
     rows = dict(enumerate(data.columns)), len(data)
-    predictions = model.predictions(*rows)
+    # A tree's or a list's rows are routed once, and share a few probabilities.
+    if isinstance(model, Decider):
+        outcomes = model.outcomes(*rows)
+        predictions = (model.means if model.regression else model.labels).take(outcomes)
+    else:
+        outcomes, predictions = np.arange(len(data)), model.predictions(*rows)
     if data.regression:
         misses = predictions - data.target.values
         means = (
@@ -32,7 +38,9 @@ def score(model: Model | VersionSpace, data: Dataset, method: str) -> Scores | M
 
     auc, occurring = None, np.flatnonzero(confusion.any(axis=1))
     if n_classes == 2 and len(occurring) == len(model.target.categories) == 2:
-        auc = area_under_curve(model.shares(*rows)[:, 1], data.labels == 1, data.weights)
+        shares = model.probabilities if isinstance(model, Decider) else model.shares(*rows)
+        ranks = np.unique(shares[:, 1], return_inverse=True)[1]
+        auc = _area(ranks.take(outcomes), data.labels, data.weights)
     return Scores(data.target.attribute.categories, confusion, len(data), auc, method)
 
 
@@ -65,10 +73,9 @@ def pooled(parts: Sequence[Any], method: str) -> Scores | Misses:
     return Scores(parts[0].classes, confusion, rows, fmean(areas) if areas else None, method)
 
 
-def area_under_curve(scores: Array, positive: Array, weights: Array | None) -> float:
-    """The chance that a positive row outscores a negative one, with a tie worth a half."""
-    distinct, ranks = np.unique(scores, return_inverse=True)
-    by_rank = np.bincount(2 * ranks + positive, weights, 2 * len(distinct)).astype(np.float64)
+def _area(ranks: Array, positive: Array, weights: Array | None) -> float:
+    """AUC: the chance that a positive row outranks a negative one, with a tie worth a half."""
+    by_rank = np.bincount(2 * ranks + positive, weights, 2 * ranks.max() + 2).astype(np.float64)
     negatives, positives = by_rank[::2], by_rank[1::2]
     beaten = np.cumsum(negatives) - negatives / 2
     return float(positives @ beaten / (positives.sum() * negatives.sum()))

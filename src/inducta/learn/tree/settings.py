@@ -81,6 +81,9 @@ PRESETS: dict[str, Settings] = {
     ),
 }
 
+# Before pruning, which keeps the memory of a very long table's tree below that of its rows.
+_MOST_LEAVES = 1_000_000
+
 # Options that belong to one way of pruning, and so select it.
 _PRUNING_OF: dict[str, Pruning] = {
     "confidence": "error",
@@ -89,7 +92,7 @@ _PRUNING_OF: dict[str, Pruning] = {
 }
 
 
-def settle(algorithm: str, regression: bool, **options: Any) -> Settings:
+def settle(algorithm: str, regression: bool, n_rows: int = 0, **options: Any) -> Settings:
     """An algorithm's settings, changed by each option that is not None."""
     check_choice("algorithm", algorithm, get_args(Algorithm))
     given = {name: value for name, value in options.items() if value is not None}
@@ -97,7 +100,9 @@ def settle(algorithm: str, regression: bool, **options: Any) -> Settings:
         if option in given and given.setdefault("prune", pruning) != pruning:
             raise InputError(f"{option} goes with prune={pruning!r}, not {given['prune']!r}.")
     given.pop("validation", None)
-    settings = replace(PRESETS[algorithm], **_defaults(algorithm, regression, given) | given)
+    settings = replace(
+        PRESETS[algorithm], **_defaults(algorithm, regression, n_rows, given) | given
+    )
     _check_values(settings)
     _check_task(settings, regression)
     if settings.prune == "auto" and algorithm != "auto":
@@ -119,11 +124,15 @@ def bins_to_read_in(options: Mapping[str, Any]) -> int | None:
     return options.get("bins") if preset and not preset.discretise else None
 
 
-def _defaults(algorithm: str, regression: bool, given: dict[str, Any]) -> dict[str, Any]:
-    """What changes with the task, and where the user wants the closest fit of a given depth."""
+def _defaults(
+    algorithm: str, regression: bool, n_rows: int, given: dict[str, Any]
+) -> dict[str, Any]:
+    """What changes with the task, with its size, and where the user wants the closest fit."""
     defaults: dict[str, Any] = {}
     if "bins" in given and PRESETS[algorithm].discretise:
         defaults = {"discretise": "frequency"}
+    if algorithm == "auto":
+        defaults = {"min_leaf": max(PRESETS["auto"].min_leaf, n_rows // _MOST_LEAVES)}
     if algorithm == "auto" and given.get("prune") == "none":
         defaults = {
             "criterion": "gini",
