@@ -4,6 +4,7 @@ import sys
 
 from benchmarks import concepts, neural, reading, scale
 from benchmarks.baskets import mining, script
+from benchmarks.everyday import survey
 from benchmarks.evolution import race
 from benchmarks.quality import defaults, depth, regression
 from benchmarks.trees import footprint, readable, speed
@@ -33,6 +34,8 @@ BENCHMARKS = {
     "bins": scale.run_bins,
     "spark": scale.run_spark,
     "traffic": scale.run_traffic,
+    "everyday-tables": survey.run_tables,
+    "everyday-baskets": survey.run_baskets,
     "start": footprint.run_start,
 }
 

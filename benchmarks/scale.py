@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 import polars as pl
@@ -17,6 +18,8 @@ import inducta
 from benchmarks.timing import THREADS, Process, best_time, data_file, header, row, summary
 from benchmarks.trees.tables import Shape, make_table
 from inducta.core.events import without_notices
+from inducta.learn.association import partition
+from inducta.read.scans import BATCH_ROWS
 
 ORDERS = {"basket": "order", "item": "item"}
 _IN_A_FILE = 5_000_000
@@ -80,7 +83,7 @@ def run() -> None:
         row([name, f"{size:,}", f"{seconds:.1f}", f"{peak:.2f}"])
 
     columns = "--basket", "order", "--item", "item"
-    for lines in (1_000_000, 50_000_000, 100_000_000, 200_000_000):  # the first only compiles
+    for lines in (1_000_000, 50_000_000, 200_000_000):  # the first only compiles
         with tempfile.TemporaryDirectory() as folder:
             shop = write_orders(Path(folder, "shop"), lines)
             small = ("--memory", "10MB") * (lines == 1_000_000)
@@ -171,7 +174,7 @@ def _spark(folder: str, min_count: int) -> tuple[float, int]:
         baskets.unpersist()
         return found
 
-    return best_time(mine, budget=60, most=2)
+    return best_time(mine, budget=20, most=2)
 
 
 def _as_order_lines(name: str, folder: Path) -> Path:
@@ -191,14 +194,15 @@ def run_spark() -> None:
     with tempfile.TemporaryDirectory() as root, cluster() as client, Process() as spark:
         cases = [
             (_as_order_lines(name, Path(root, name)), count)
-            for name, count in (("retail", 10), ("T10I4D100K", 10), ("kosarak-part", 300))
+            for name, count in (("retail", 18), ("T10I4D100K", 50), ("kosarak-part", 74))
         ]
-        cases.append((write_orders(Path(root, "20,000,000 lines"), 20_000_000), 200))
+        cases.append((write_orders(Path(root, "20,000,000 lines"), 20_000_000), 2_000))
+        spark.run(_spark, str(cases[0][0]), 500)
         for folder, count in cases:
             theirs, wanted = spark.run(_spark, str(folder), count)
             options = {"min_count": count, "client": client, **ORDERS}
             ours, found = best_time(
-                lambda own=options, at=folder: len(inducta.frequent_itemsets(at, **own)), 60, 4
+                lambda own=options, at=folder: len(inducta.frequent_itemsets(at, **own)), 10, 4
             )
             if found != wanted:
                 raise SystemExit(f"On {folder.name}, Spark finds {wanted} and we find {found}.")
@@ -221,20 +225,36 @@ def _loopback_bytes() -> int:
 
 
 def run_traffic() -> None:
-    """The bytes that cross loopback in each stage, beside the formulas of docs/scale.md."""
+    """The bytes that cross loopback in each pass, beside the formulas of docs/scale.md."""
     header("MB moved", ["Workers", "Lines", "Stage", "Measured", "Formula"])
     for workers, lines in ((2, 20_000_000), (4, 40_000_000)):
         with tempfile.TemporaryDirectory() as root, cluster(workers) as client:
             shop = write_orders(Path(root, "shop"), lines)
-            start = _loopback_bytes()
-            baskets = inducta.read_baskets(shop, client=client, **ORDERS)
-            dealt = _loopback_bytes()
-            found = inducta.frequent_itemsets(baskets, min_support="0.002%")
-            moved = dealt - start, _loopback_bytes() - dealt
-            parts = len(baskets.parts)
-            formulas = (4 * lines + 12 * len(baskets)) * (1 - 1 / workers), 28 * parts * len(found)
-            for stage, measured, formula in zip(
-                ("Dealing", "Mining"), moved, formulas, strict=True
-            ):
-                row([workers, f"{lines:,}", stage, f"{measured / 1e6:.0f}", f"{formula / 1e6:.0f}"])
-            print(parts, len(found), len(baskets), len(baskets.items))
+            for stage, figures in _traffic(shop, lines, workers, client).items():
+                row([workers, f"{lines:,}", stage, *(f"{own / 1e6:.0f}" for own in figures)])
+
+
+def _traffic(shop: Path, lines: int, workers: int, client: Any) -> dict[str, tuple[int, int]]:
+    unite, found, marks = partition._united, [], []
+
+    def watched(one: Any, other: Any) -> Any:
+        """The first pass ends with the last of these."""
+        both = unite(one, other)
+        found.extend(len(own.ranks) for own in ([other] if found else [one, other]))
+        marks.append((_loopback_bytes(), len(both.ranks)))
+        return both
+
+    start = _loopback_bytes()
+    baskets = inducta.read_baskets(shop, client=client, **ORDERS)
+    dealt, batches = _loopback_bytes(), -(-lines // BATCH_ROWS)
+    with patch.object(partition, "_united", watched):
+        inducta.frequent_itemsets(baskets, min_support="0.002%")
+    (between, candidates), parts = marks[-1], len(baskets.parts)
+    return {
+        "Dealing": (
+            dealt - start,
+            4 * lines + 12 * len(baskets) + 50 * len(baskets.items) * batches,
+        ),
+        "First pass": (between - dealt, 24 * sum(found)),
+        "Second pass": (_loopback_bytes() - between, (8 * parts + 12 * workers + 12) * candidates),
+    }

@@ -31,7 +31,13 @@ from inducta.data.targets import target_column
 from inducta.learn.neural.settings import Activation
 from inducta.learn.neural.settings import Algorithm as NeuralAlgorithm
 from inducta.learn.rules.settings import Algorithm as RuleAlgorithm
-from inducta.learn.tree.settings import Algorithm, Criterion, Discretisation, Pruning
+from inducta.learn.tree.settings import (
+    Algorithm,
+    Criterion,
+    Discretisation,
+    Pruning,
+    bins_to_read_in,
+)
 from inducta.read.frames import from_array, from_frame
 
 
@@ -65,7 +71,15 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
                 raise InputError(f"sample_weight has shape {weights.shape}, not {labels.shape}.")
         options = self.get_params()
         categorical, weight_kind = names(options.pop("categorical")), options.pop("weight_kind")
-        data = every_column(source, target, categorical, weights, weight_kind, options["threads"])
+        data = every_column(
+            source,
+            target,
+            categorical,
+            weights,
+            weight_kind,
+            options["threads"],
+            bins_to_read_in(options),
+        )
         self.model_ = type(self)._learn(data, **options)
         return self
 
@@ -186,6 +200,7 @@ class TreeRegressor(_Regressor, _Readable):
         min_leaf: int | None = None,
         prune: Pruning | None = None,
         alpha: float | None = None,
+        bins: int | None = None,
         categorical: Sequence[str] = (),
         weight_kind: str = "auto",
         seed: int = 0,

@@ -3,6 +3,7 @@
 import numpy as np
 
 from inducta.core.arrays import Array, pieces
+from inducta.core.errors import check_range
 from inducta.core.kernel import kernel
 from inducta.data.dataset import Column
 from inducta.data.intervals import cuts_by_frequency, sorted_keys
@@ -60,8 +61,11 @@ class Binned(Column):
         return self.ends.take(places // 2)
 
 
-def binned(column: Column, most: int) -> Binned:
-    """The column in bins of about equal size; or if it has few values, with a bin for each."""
+def binned(column: Column, most: int | None) -> Column:
+    """Any numbers in bins of about equal size; or if they have few values, with a bin for each."""
+    check_range("bins", most, 2, MOST_BINS, whole=True)
+    if most is None or not column.attribute.ordered:
+        return column
     keys = sorted_keys(column)
     changes = keys[1:] != keys[:-1]
     exact = np.count_nonzero(changes) < most

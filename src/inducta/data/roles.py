@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from inducta.core.arrays import Array
-from inducta.core.errors import InputError, check_range, listing
+from inducta.core.errors import InputError, listing
 from inducta.core.events import notice
 from inducta.core.limits import MAX_CLASSES, check_limit
 from inducta.core.memory import machine_memory
 from inducta.core.threads import Workers
-from inducta.data.binning import MOST_BINS, binned
+from inducta.data.binning import binned
 from inducta.data.cells.types import infer_types
 from inducta.data.dataset import Column, Dataset
 from inducta.data.encoding import encode, holds_text, kind_of
@@ -55,7 +55,6 @@ def prepare(
     memory: float | None = None,
 ) -> Dataset:
     """The rows and columns to learn from. With `bins`, each ordered one takes a byte a row."""
-    check_range("bins", bins, 2, MOST_BINS, whole=True)
     roles = roles.as_named_in(source)
     weight = roles.weight
     if weight is None and FILE_WEIGHTS in source.columns and FILE_WEIGHTS not in roles.ignore:
@@ -77,7 +76,11 @@ def prepare(
 
     def compact(name: str, cells: Cells) -> Cells:
         """Each column as soon as it is read, so that the raw ones are never held together."""
-        if not (on_disk or bins) or name in (target, weight) or not (kind := kind_of(cells)):
+        if (
+            not (on_disk or bins is not None)
+            or name in (target, weight)
+            or not (kind := kind_of(cells))
+        ):
             return cells
         if name not in kept and many_names(cells):
             numbered.add(name)
@@ -85,9 +88,11 @@ def prepare(
                 Attribute(name, Kind.NUMBER), np.arange(1, source.n_rows + 1, dtype=np.uint32)
             )
         column = encode(cells, Kind.CATEGORY if name in categorical else kind)
-        if bins and column.attribute.ordered and (name in kept or not names_rows(column)):
-            return binned(column, bins)
-        return column
+        return (
+            binned(column, bins)
+            if bins is not None and (name in kept or not names_rows(column))
+            else column
+        )
 
     source = infer_types(source, categorical, compact)
 
@@ -118,6 +123,7 @@ def every_column(
     weights: Array | None,
     weight_kind: str,
     threads: int | None,
+    bins: int | None = None,
 ) -> Dataset:
     """Rows to learn from, with classes and weights given apart, and nothing set aside."""
     for name in categorical:
@@ -128,7 +134,8 @@ def every_column(
         raise InputError(
             f"Only numbers, dates and categories can be used, and not {listing(nested)}."
         )
-    data = Dataset(tuple(filter(None, columns.values())), target)
+    usable = filter(None, columns.values())
+    data = Dataset(tuple(binned(own, bins) for own in usable), target)
     if weights is not None:
         column = Column(Attribute("sample_weight", Kind.NUMBER), weights)
         data = weighted(data, column, weight_kind)
