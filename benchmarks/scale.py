@@ -83,11 +83,10 @@ def run() -> None:
         row([name, f"{size:,}", f"{seconds:.1f}", f"{peak:.2f}"])
 
     columns = "--basket", "order", "--item", "item"
-    for lines in (1_000_000, 50_000_000, 200_000_000):  # the first only compiles
+    for lines in (1_000_000, 50_000_000, 200_000_000):
         with tempfile.TemporaryDirectory() as folder:
             shop = write_orders(Path(folder, "shop"), lines)
-            small = ("--memory", "10MB") * (lines == 1_000_000)
-            report("itemsets", lines, "itemsets", shop, *columns, "--min-support", "0.01%", *small)
+            report("itemsets", lines, "itemsets", shop, *columns, "--min-support", "0.01%")
             report("associate", lines, "associate", shop, *columns)
     for rows in (1_000_000, 10_000_000, 30_000_000):
         with tempfile.TemporaryDirectory() as folder:
@@ -188,16 +187,19 @@ def _as_order_lines(name: str, folder: Path) -> Path:
 
 
 def run_spark() -> None:
-    """From Parquet files of order lines to all the itemsets, once each tool has warmed up."""
+    """From Parquet files of order lines to all the itemsets, once each tool has warmed up.
+
+    The counts are high, since Spark falls further behind as they fall.
+    """
     header("Seconds", ["Files", "Least count", "Itemsets", "Spark", "inducta on Dask", "Ratio"])
     ratios = []
     with tempfile.TemporaryDirectory() as root, cluster() as client, Process() as spark:
         cases = [
             (_as_order_lines(name, Path(root, name)), count)
-            for name, count in (("retail", 18), ("T10I4D100K", 50), ("kosarak-part", 74))
+            for name, count in (("retail", 88), ("T10I4D100K", 1_000))
         ]
-        cases.append((write_orders(Path(root, "20,000,000 lines"), 20_000_000), 2_000))
-        spark.run(_spark, str(cases[0][0]), 500)
+        cases.append((write_orders(Path(root, "20,000,000 lines"), 20_000_000), 30_000))
+        spark.run(_spark, str(cases[0][0]), 1_000)
         for folder, count in cases:
             theirs, wanted = spark.run(_spark, str(folder), count)
             options = {"min_count": count, "client": client, **ORDERS}

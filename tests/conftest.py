@@ -33,6 +33,8 @@ def either_mode(request, monkeypatch):
 @pytest.fixture(scope="session")
 def data():
     """The folder of public data sets."""
+    if os.environ.get("INDUCTA_DATA") == "none":
+        pytest.skip("INDUCTA_DATA says that there are no public data sets here")
     if not os.environ.get("INDUCTA_DATA"):
         missing("INDUCTA_DATA does not name the folder of public data sets")
     return Path(os.environ["INDUCTA_DATA"]).resolve()

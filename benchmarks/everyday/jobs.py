@@ -2,6 +2,8 @@
 
 import sys
 from collections.abc import Callable, Iterator
+from copy import copy
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -33,8 +35,9 @@ X = pd.read_csv(sys.argv[1]); y = X.pop("y")
 codes = preprocessing.OrdinalEncoder(handle_unknown="use_encoded_value", unknown_value=-1)
 words = compose.make_column_transformer((codes, list(X.filter(like="k"))), remainder="passthrough")
 model = pipeline.make_pipeline(words, tree.DecisionTreeClassifier())
-folds = model_selection.KFold(5) if len(X) < 100_000 else model_selection.ShuffleSplit(1, test_size=0.2)
-print(model_selection.cross_val_score(model, X, y, cv=folds, n_jobs=None).mean())
+fifth = model_selection.ShuffleSplit(1, test_size=0.2)
+folds = model_selection.KFold(5) if len(X) < 100_000 else fifth
+print(model_selection.cross_val_score(model, X, y, cv=folds).mean())
 joblib.dump(model.fit(X, y), sys.argv[2])
 """
 _PREDICT_SCRIPT = """
@@ -73,6 +76,11 @@ def table_jobs(frame: pl.DataFrame, folder: Path) -> Iterator[Job]:
     yield "tree, polars", partial(inducta.learn_tree, frame, "y"), fit
     yield "tree, pandas", partial(inducta.learn_tree, pandas, "y"), fit
     yield "tree, estimator", partial(estimator.fit, inputs, labels), fit
+    yield (
+        "tree, unpruned",
+        partial(inducta.learn_tree, pandas, "y", algorithm="cart", prune="none"),
+        fit,
+    )
     yield "rules", partial(inducta.learn_rules, frame, "y"), fit
 
     tree = estimator.model_
@@ -98,10 +106,14 @@ def table_jobs(frame: pl.DataFrame, folder: Path) -> Iterator[Job]:
         return inducta.load(ours_saved)
 
     yield "save and load", saved_and_loaded, lambda: joblib.load(*joblib.dump(peer, theirs_saved))
-    # A model keeps what it has worded, so each call starts from a new one.
-    yield "text", lambda: str(inducta.load(ours_saved)), partial(export_text, peer[-1])
-    yield "SQL", lambda: inducta.load(ours_saved).to_sql("postgres"), read
-    yield "report", lambda: inducta.load(ours_saved).report(folder / "report.html"), read
+
+    def fresh() -> Any:
+        """A model keeps what it has worded, and a copy does not."""
+        return replace(tree, model=copy(tree.model))
+
+    yield "text", lambda: str(fresh()), partial(export_text, peer[-1])
+    yield "SQL", lambda: fresh().to_sql("postgres"), read
+    yield "report", lambda: fresh().report(folder / "report.html"), read
 
     scaling = make_pipeline(SimpleImputer(add_indicator=True), StandardScaler())
     dummies = OneHotEncoder(handle_unknown="ignore")
@@ -144,7 +156,11 @@ def basket_jobs(lines: pl.DataFrame, count: int, folder: Path) -> Iterator[Job]:
         return fim.fpgrowth(baskets(), supp=-count)
 
     read = partial(pd.read_csv, file)
-    yield "read", partial(inducta.read_baskets, file, **columns), read
+    yield (
+        "read",
+        partial(inducta.read_baskets, file, **columns),
+        lambda: read().groupby("order")["item"].agg(list),
+    )
     yield "itemsets, lists", partial(itemsets, lists), partial(peer, lambda: lists)
     for name, source in (("polars", lines), ("pandas", pandas)):
         yield (

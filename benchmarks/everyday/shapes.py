@@ -29,7 +29,7 @@ def table(
     columns += [names.gather(own).alias(f"k{at}") for at, own in enumerate(codes)]
     if blanks:
         columns = [own.set(pl.Series(random.random(rows) < blanks), None) for own in columns]
-    return pl.DataFrame([*columns, "c" + pl.Series("y", labels).cast(pl.String)])
+    return pl.DataFrame([*columns, ("c" + pl.Series(labels).cast(pl.String)).alias("y")])
 
 
 def order_lines(baskets: int, size: int, items: int, length: int = 8) -> pl.DataFrame:
@@ -57,6 +57,6 @@ BASKETS: dict[str, tuple[Callable[[], pl.DataFrame], int]] = {
     "tiny": (lambda: order_lines(12, 4, 8), 2),
     "medium": (lambda: order_lines(20_000, 9, 900), 10),
     "large": (lambda: order_lines(400_000, 9, 30_000), 20),
-    "very long baskets": (lambda: order_lines(600, 3_000, 200_000), 30),
+    "very long baskets": (lambda: order_lines(600, 3_000, 200_000), 90),
     "long text": (lambda: order_lines(10_000, 9, 500, length=1_000), 10),
 }

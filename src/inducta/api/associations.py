@@ -13,7 +13,7 @@ from inducta.api.result import Result
 from inducta.api.saving import Saveable
 from inducta.core.errors import check_range, counted, listing, near_match
 from inducta.core.events import notice
-from inducta.data.baskets import codes_in
+from inducta.data.baskets import ItemIndex
 from inducta.data.lists import Lists, grouped
 from inducta.export.associations import (
     itemsets_blocks,
@@ -77,7 +77,7 @@ class AssociationRules(Saveable, Result):
         The columns are `item`, `confidence`, `lift`, `count` and `reason`.
         """
         items, known = basket_of(basket), self.model.sides.items
-        codes = codes_in(known, items)
+        codes = self._items.codes(items)
         if unknown := [item for item, code in zip(items, codes, strict=True) if code < 0]:
             near = near_match(str(unknown[0]), known.cast(pl.String))
             notice(f"The rules' baskets never held {listing(unknown)}.{near}")
@@ -90,7 +90,7 @@ class AssociationRules(Saveable, Result):
         The keywords are those of `read_baskets`. Without them, a table is read as the rules' was.
         """
         new = whole_baskets(baskets, self.model.sides.reading, reading)
-        codes = codes_in(self.model.sides.items, new.items)
+        codes = self._items.codes(new.items)
         if len(unknown := new.items.filter(codes < 0)):
             notice(f"The rules' baskets never held {listing(unknown.to_list(), 3)}.")
         owners, held = new.contents.owners, codes[new.contents.codes]
@@ -101,11 +101,15 @@ class AssociationRules(Saveable, Result):
     def _suggest(self, baskets: Lists, top: int) -> tuple[Any, pl.DataFrame]:
         check_range("top", top, 1, whole=True)
         owners, items, rules = self._recommender.suggest(baskets, top)
-        return owners, recommendations_frame(self.model, items, rules)
+        return owners, recommendations_frame(self._recommender.rules, items, rules)
 
     @cached_property
     def _recommender(self) -> Recommender:
         return Recommender(self.model)
+
+    @cached_property
+    def _items(self) -> ItemIndex:
+        return ItemIndex(self.model.sides.items)
 
     def __len__(self) -> int:
         return len(self.model.counts)

@@ -5,7 +5,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from typing import NoReturn
+from typing import Literal, NoReturn
 
 from cyclopts import App, CycloptsError, Parameter
 
@@ -34,7 +34,7 @@ app = App(
     suppress_keyboard_interrupt=False,
 )
 # Each command's module, purpose and example.
-_COMMANDS = {
+COMMANDS = {
     "inspect": (
         "inspect",
         "Show how a table is read: each column's type, blanks, distinct values and role.",
@@ -110,11 +110,25 @@ _COMMANDS = {
         "Suggest items for a basket, from saved association rules.",
         "rules.json bread butter",
     ),
+    "completion": (
+        "main",
+        "Print the script that completes commands and options in a shell.",
+        "bash > ~/.local/share/bash-completion/completions/inducta",
+    ),
 }
-for _name, (_module, _purpose, _example) in _COMMANDS.items():
+for _name, (_module, _purpose, _example) in COMMANDS.items():
     # Named, not imported, so that a command loads only what it runs.
     _help = f"{_purpose}\n\nExample: inducta {_name} {_example}"
     app.command(f"inducta.cli.{_module}:{_name}", name=_name, help=_help)
+
+
+def completion(shell: Literal["bash", "zsh", "fish"], /) -> None:
+    """Print a completion script.
+
+    Args:
+        shell: The shell that it is for.
+    """
+    print(app.generate_completion(shell=shell))
 
 
 def run(arguments: Sequence[str]) -> int:

@@ -163,15 +163,21 @@ def with_codes(contents: Lists, codes: Array) -> Lists:
     return grouped(contents.owners, codes.take(contents.codes), contents.size)
 
 
-def codes_in(items: pl.Series, wanted: Iterable[Any]) -> Array:
-    """The position of each wanted item, or -1. The number 7 and the text "7" are one item."""
-    known = list(enumerate(items.cast(pl.String).to_list()))
-    places = {text.strip(): at for at, text in known} | {text: at for at, text in known}
-    spelled = [text if text in places else text.strip() for text in map(spell, wanted)]
-    if new := set(spelled) - places.keys():
-        strays = known_spellings(pl.Series("item", list(new)), items.cast(pl.String), "auto")
-        places |= {other: places[own] for other, own in strays.items()}
-    return np.array([places.get(text, -1) for text in spelled], np.int64)
+class ItemIndex:
+    """Finds items by name. The number 7 and the text "7" are one item."""
+
+    def __init__(self, items: pl.Series) -> None:
+        self._texts = items.cast(pl.String)
+        known = list(enumerate(self._texts.to_list()))
+        self._places = {text.strip(): at for at, text in known} | {text: at for at, text in known}
+
+    def codes(self, wanted: Iterable[Any]) -> Array:
+        """The position of each item, or -1."""
+        places, strays = self._places, {}
+        spelled = [text if text in places else text.strip() for text in map(spell, wanted)]
+        if new := [text for text in set(spelled) if text not in places]:
+            strays = known_spellings(pl.Series("item", new), self._texts, "auto")
+        return np.array([places.get(strays.get(text, text), -1) for text in spelled], np.int64)
 
 
 def named_items(items: pl.Series, wanted: Sequence[Any], option: str) -> Array:
@@ -179,7 +185,7 @@ def named_items(items: pl.Series, wanted: Sequence[Any], option: str) -> Array:
     chosen = np.zeros(len(items), np.bool_)
     if not wanted:
         return chosen
-    for item, code in zip(wanted, codes_in(items, wanted), strict=True):
+    for item, code in zip(wanted, ItemIndex(items).codes(wanted), strict=True):
         if code < 0:
             problem = f"No basket holds {item!r}, which {option} names"
             raise not_found(problem, item, items.cast(pl.String).to_list())

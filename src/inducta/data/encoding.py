@@ -1,5 +1,6 @@
 """A frame's columns, encoded to learn from."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,8 @@ from inducta.data.schema import BLANK_CODE, BLANK_KEY, Attribute, Kind, Value
 from inducta.data.source import Cells, as_series
 
 _EXACT_IN_A_FLOAT = 2**53
+# Python looks up so many in the time that polars takes to start on them.
+_FEW_CELLS = 3_000
 
 
 def kind_of(cells: Cells) -> Kind | None:
@@ -75,8 +78,18 @@ def numbers_of(series: pl.Series, kind: Kind) -> Array:
 
 def factorise(series: pl.Series) -> tuple[list[Value], Array]:
     """A column's distinct values, sorted unless their order is declared, and each row's code."""
+    if len(series) < _FEW_CELLS and series.dtype == pl.String:
+        return factorise_words(series.to_list())
     distinct, codes = distinct_codes(series)
     return distinct.to_list(), codes
+
+
+def factorise_words(cells: Sequence[str | None]) -> tuple[list[Value], Array]:
+    """The same for Python's strings, which keep their hashes."""
+    places: dict[Any, int] = dict.fromkeys(cells, BLANK_CODE)
+    words: list[Any] = sorted(places.keys() - {None, *ALWAYS_BLANK})
+    places.update(zip(words, range(len(words)), strict=True))
+    return words, np.fromiter(map(places.__getitem__, cells), _code_type(len(words)), len(cells))
 
 
 def distinct_codes(series: pl.Series) -> tuple[pl.Series, Array]:
@@ -105,7 +118,10 @@ def distinct_codes(series: pl.Series) -> tuple[pl.Series, Array]:
 
 
 def _codes(codes: pl.Series, values: pl.Series) -> Array:
-    narrowest = np.int8 if len(values) < 2**7 else np.int16 if len(values) < 2**15 else np.int32
     if codes.has_nulls():
         codes = codes.cast(pl.Int32).fill_null(BLANK_CODE)
-    return codes.to_numpy().astype(narrowest, copy=False)
+    return codes.to_numpy().astype(_code_type(len(values)), copy=False)
+
+
+def _code_type(n_values: int) -> type:
+    return np.int8 if n_values < 2**7 else np.int16 if n_values < 2**15 else np.int32

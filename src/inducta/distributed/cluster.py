@@ -1,6 +1,7 @@
 """A Dask cluster as a crew. Dask schedules the tasks, moves the data and redoes what is lost."""
 
 import operator
+import uuid
 import warnings
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -42,7 +43,7 @@ class Cluster(Crew):
 
     def given(self, value: Any) -> Any:
         """A task that gives the value. Scattered data would be lost with its worker."""
-        return self._submit(partial(_same, value))
+        return self._submit("given", partial(_same, value))
 
     def run[Result](self, task: Task[Result], jobs: Iterable[Job]) -> Iterator[Result]:
         """The results, in order. Only a few wait at a time."""
@@ -61,20 +62,22 @@ class Cluster(Crew):
     def deal(self, task: Task[Sequence[Any]], jobs: Iterable[Job], n_hands: int) -> list[Any]:
         """For each hand, the futures of its values."""
         dealt = self.hold(task, jobs)
+        # Dask knows tasks of this name to be quick, and so leaves them where their data is.
         return [
-            self.client.map(partial(_attempt, operator.itemgetter(at)), dealt, pure=False)
+            [self._submit("split-shuffle", _attempt, operator.itemgetter(at), own) for own in dealt]
             for at in range(n_hands)
         ]
 
     def _started(self, task: Task[Any], jobs: Iterable[Job]) -> Iterator[Any]:
         # What the tasks share travels once.
-        shared = self.given(partial(_if_alike, task, _versions()))
-        return (self._submit(_attempt, shared, *job) for job in jobs)
+        shared, name = self.given(partial(_if_alike, task, _versions())), _name_of(task)
+        return (self._submit(name, _attempt, shared, *job) for job in jobs)
 
-    def _submit(self, function: Task[Any], *arguments: Any) -> Any:
+    def _submit(self, name: str, function: Task[Any], *arguments: Any) -> Any:
+        """Dask learns how long tasks take by their names, and moves data accordingly."""
         with self._failures(), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
-            return self.client.submit(function, *arguments, pure=False)
+            return self.client.submit(function, *arguments, key=f"{name}-{uuid.uuid4().hex}")
 
     def _result(self, future: Any) -> Any:
         with self._failures():
@@ -163,6 +166,12 @@ def _versions() -> str:
     from importlib.metadata import version
 
     return " and ".join(f"{name} {version(name)}" for name in ("inducta", "polars"))
+
+
+def _name_of(task: Any) -> str:
+    while isinstance(task, partial):
+        task = next(filter(callable, task.args), task.func)
+    return str(getattr(task, "__name__", "task")).strip("_<>")
 
 
 def _same(value: Any) -> Any:

@@ -1,5 +1,6 @@
 """The items that rules suggest for a basket."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +28,7 @@ class Recommender:
     """Rules, filed so that a basket meets only those that it may well match."""
 
     def __init__(self, rules: RuleTable) -> None:
+        self.rules = rules = _with_mirrors(rules) if rules.keep == "useful" else rules
         self._order = rules.tallies().order("confidence")
         sides, n_items = rules.sides.sets, len(rules.sides.items)
         antecedents = rules.antecedents.take(self._order)
@@ -57,6 +59,17 @@ class Recommender:
                 done(size)
         found = np.concatenate(keys)
         return np.concatenate(owners), found & 2**32 - 1, self._order.take(found >> 32)
+
+
+def _with_mirrors(rules: RuleTable) -> RuleTable:
+    """A useful pair is listed once, but it holds both ways round."""
+    pairs = np.flatnonzero(rules.sides.sets.lengths.take(rules.antecedents) == 1)
+    return replace(
+        rules,
+        antecedents=np.append(rules.antecedents, rules.consequents[pairs]),
+        consequents=np.append(rules.consequents, rules.antecedents[pairs]),
+        counts=np.append(rules.counts, rules.counts[pairs]),
+    )
 
 
 @kernel

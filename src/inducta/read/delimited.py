@@ -17,8 +17,8 @@ from inducta.core.errors import InputError, counted
 from inducta.core.events import notice
 from inducta.core.limits import MAX_CELL, MAX_LINE, check_limit
 from inducta.core.threads import Workers
-from inducta.data.cells.numbers import COMMA, POINT, marks_shown, plain_numbers
-from inducta.data.cells.types import has_codes
+from inducta.data.cells.numbers import COMMA, POINT, marks_shown
+from inducta.data.cells.plain import plain_columns
 from inducta.data.options import FileOptions
 from inducta.data.source import Source, source_of
 from inducta.read.body import data_rows, is_note, without_foot
@@ -37,7 +37,7 @@ class Delimited:
         self.text, self.name, self._options = text, text.name, options
         self._first = first = next(text.blocks())
         stated = _SEPARATOR_LINE.match(first.data)
-        self.short = first.last
+        self._whole, self.short = first.last, first.last and len(first.data) < _FIRST_BYTES
         self._start = stated.end() if stated else 0
         self._lines = _first_lines(text, first, self._start)
         self.sample = "".join(self._lines)
@@ -47,7 +47,7 @@ class Delimited:
         """The text from one of the sample's lines, or from after all of those."""
         skipped = len(self._lines) if line is None else line - 1 - bool(self._start)
         start = self._start + len("".join(self._lines[:skipped]).encode())
-        rest = () if self.short else self.text.blocks(self.dialect["quotechar"])
+        rest = () if self._whole else self.text.blocks(self.dialect["quotechar"])
         for block in rest or [self._first]:
             cut = max(start - block.offset, 0)
             yield replace(block, data=block.data[cut:], offset=block.offset + cut) if cut else block
@@ -69,31 +69,32 @@ class Delimited:
     def parts(self, typed: bool = False) -> Iterator[Source]:
         """The table, a block at a time. If `typed`, its plain numbers are not text."""
         header, rows = self._header, self._rows[self._header.first_row :]
-        sample = [
-            pl.Series(name, [row[at] for _, row in rows if at < len(row)], pl.String)
+        sample = {
+            name: pl.Series(
+                name, [row[at] if at < len(row) and row[at] else None for _, row in rows], pl.String
+            )
             for at, name in enumerate(header.names[: None if typed else _FIRST_LINES])
-        ]
+        }
         given = {"point": POINT, "comma": COMMA, None: None}[self._options.decimal]
         separator = self.dialect["delimiter"]
-        marks = given or (POINT if separator == "," else marks_shown(sample, separator))
-        schema = dict.fromkeys(header.names, pl.String) | (
-            {own.name: _plain_type(own, bool(marks.get("."))) for own in sample} if typed else {}
-        )
-        habits = {
+        marks = given or (POINT if separator == "," else marks_shown(sample.values(), separator))
+        habits: dict[str, Any] = {
             "typed_by_hand": True,
             "options": self._options,
             "marks": marks,
             "date_orders": {},
         }
+        plain = plain_columns(Source(sample, len(rows), **habits)) if typed else {}
+        schema = {name: plain[name].dtype if name in plain else pl.String for name in header.names}
 
         def part(block: Block) -> pl.DataFrame:
             frame = data_rows(self._frame(block, schema), header, self.name)
             if block.last:
-                frame = without_foot(frame, self.name, marks, whole=self.short)
+                frame = without_foot(frame, self.name, marks, whole=self._whole)
             return frame
 
         done, unused = 0, None
-        with Workers(None, 0 if self.short else len(self._first.data)) as workers:
+        with Workers(None, 0 if self._whole else len(self._first.data)) as workers:
             for frame in workers.stream(part, self.blocks(rows[0][0] if rows else None)):
                 empty = _empty_and_unnamed(frame, header)
                 if late := (unused := empty if unused is None else unused) - empty:
@@ -233,7 +234,11 @@ def _dialect_of(sample: str, separators: str) -> dict[str, Any]:
     """How cells are parted and quoted, as options of `csv.reader`."""
     from clevercsv import Detector
 
-    lines = sample[:_DIALECT_CHARACTERS]
+    # Detection is slow, and only another way of quoting can show late.
+    size = (
+        _DIALECT_CHARACTERS if "'" in sample or "\\" in sample else 30 * len(sample) // _FIRST_LINES
+    )
+    lines = sample[: min(max(size, 2_000), _DIALECT_CHARACTERS)]
     if len(sample) > len(lines):
         lines = lines[: lines.rfind("\n") + 1] or lines
     found = Detector().detect(lines, delimiters=list(separators))
@@ -260,13 +265,6 @@ def _is_foot(rows: list[tuple[int, list[str]]], at: int) -> bool:
     short = rows[max(at - 5, 0) : at + 1]
     gap = any(b[0] > a[0] + 1 and len(b[1]) < len(short[0][1]) for a, b in pairwise(short))
     return gap or is_note(rows[at][1][:1]) or rows[at][1][0].lower().startswith("total")
-
-
-def _plain_type(sample: pl.Series, points: bool) -> Any:
-    numbers = plain_numbers(cells := sample.filter(sample != ""))
-    if not len(cells) or numbers.has_nulls() or has_codes(cells):
-        return pl.String
-    return numbers.dtype if points or numbers.dtype.is_integer() else pl.String
 
 
 def _has_space_before_quote(data: bytes, separator: int, quote: int) -> bool:

@@ -66,8 +66,9 @@ def blank_out(cells: pl.Series, words: Collection[str]) -> pl.Series:
 
 def sample_of(cells: pl.Series) -> pl.Series:
     """Tidy cells that say something, from all through a column."""
+    cells = cells.drop_nulls()
     for some in (cells.gather_every(len(cells) // SAMPLE + 1), cells):
-        filled = blank_out(tidy(some.drop_nulls()), BLANK_WORDS).drop_nulls()
+        filled = blank_out(tidy(some), BLANK_WORDS).drop_nulls()
         if 4 * len(filled) > min(len(cells), SAMPLE) or some is cells:
             break
     return filled.gather_every(len(filled) // SAMPLE + 1)

@@ -1,4 +1,4 @@
-"""The columns of a wide table that need no repair, found all at once.
+"""The columns of a short table that need no repair, found all at once.
 
 Each call to polars takes about as long as a few thousand cells do, and looking at one column takes
 dozens of calls. Laid end to end, thousands of short columns take no more calls than one.
@@ -8,15 +8,17 @@ import polars as pl
 
 from inducta.core.arrays import Array
 from inducta.data.cells.blanks import BLANK_WORDS, tidy
+from inducta.data.cells.dates import are_dates
+from inducta.data.cells.numbers import are_numbers
 from inducta.data.cells.spellings import folded
 from inducta.data.source import Source
 
-_MANY_COLUMNS, _FEW_ROWS = 20, 20_000
+_FEW_ROWS = 20_000
 
 
 def plain_columns(source: Source) -> dict[str, pl.Series]:
     """Those that hold only plain numbers, as numbers; and those with only tidy words."""
-    if len(source.columns) < _MANY_COLUMNS or not 0 < source.n_rows < _FEW_ROWS:
+    if not 0 < source.n_rows < _FEW_ROWS:
         return {}
     texts = [
         own
@@ -37,7 +39,9 @@ def plain_columns(source: Source) -> dict[str, pl.Series]:
     decimal = all_are(floats.is_not_nan()) & ~whole & bool(source.marks.get("."))
     words = cells.filter(floats.is_null()).drop_nulls().unique()
     keys = folded(words)
-    odd = keys.str.contains(r"\d|^(true|false)$") | keys.is_duplicated() | words.is_in(BLANK_WORDS)
+    odd = keys.is_in(["true", "false"]) | keys.is_duplicated() | words.is_in(BLANK_WORDS)
+    if keys.str.contains(r"\d").any():
+        odd |= are_numbers(words) | are_dates(words)
     worded = all_are(cells.is_in(words.filter(~odd & tidy(words).eq_missing(words)).implode()))
     kinds = zip(texts, whole & unpadded, decimal, worded, strict=True)
     return {

@@ -109,7 +109,7 @@ def _as_evident_type(raw: pl.Series, source: Source, exactly: bool) -> Parsed | 
     if not (numeric or most(are_dates(sample))):
         return None
     typed = as_ordered(cells := tidy(raw), not numeric, source)
-    if typed.values.dtype.is_integer() and has_codes(cells):
+    if typed.values.dtype.is_integer() and _has_codes(cells):
         return None
     if len(typed.strays) and (exactly or not _few_strays(typed)):
         return None
@@ -117,7 +117,7 @@ def _as_evident_type(raw: pl.Series, source: Source, exactly: bool) -> Parsed | 
     return typed
 
 
-def has_codes(cells: pl.Series) -> bool:
+def _has_codes(cells: pl.Series) -> bool:
     """Whether zeros in front matter, as in 007: many cells have them, or all are of one length."""
     if not (padded := cells.str.contains(r"^0\d").sum()):
         return False

@@ -20,6 +20,8 @@ Grow = Callable[[Dataset, Recorder | None, Lookahead | None], Draft]
 
 # In visits to a cell. Where the user sets the size, the search is what they asked for.
 _BUDGET, _BUDGET_FOR_A_SIZE = 150e6, 600e6
+# With more classes than this, a visit takes longer in proportion.
+_CLASSES_IN_A_VISIT = 30
 # How much cross-validated error a regression tree may give up for being smaller.
 _STANDARD_ERRORS = 0.25
 _BY_DEFAULT = Effort(
@@ -104,7 +106,7 @@ class Compact:
         split = nodes[(nodes["n_children"] > 0) & (nodes["errors"] > prices.fixed)]
         # One trial at every node: each node's rows are visited once for each node above it.
         work = ((split["end"] - split["start"] + 30.0) * (split["depth"] + 1)).sum() * n_columns
-        trials = budget / max(work, 1)
+        trials = budget / max(work * max(self.data.n_classes / _CLASSES_IN_A_VISIT, 1), 1)
         if trials < 2:
             return None
         if trials < 8 * effort.refined:

@@ -19,8 +19,10 @@ from inducta.data.baskets import (
     coded,
     from_lists,
     from_purchases,
+    item_names,
     recoded,
 )
+from inducta.data.encoding import factorise_words
 from inducta.read.frames import from_array
 
 
@@ -75,6 +77,9 @@ def basket_of(items: Any) -> list[Any]:
 
 
 def _coded(items: list[Any]) -> tuple[pl.Series, Any]:
+    if items and type(items[0]) is str and set(map(type, items)) == {str}:
+        words, codes = factorise_words(items)
+        return item_names(words), codes
     try:
         return coded(pl.Series(items))
     except TypeError, OverflowError, pl.exceptions.PolarsError:  # they are of several types
