@@ -70,3 +70,10 @@ def test_an_edited_file_is_refused_or_safe(plain, tmp_path):
             assert rules.to_frame()["p_value"].is_between(0, 1).all()
             assert rules.recommend([1, 2])["confidence"].is_between(0, 1).all()
     assert 100 < refused < 300
+
+
+def test_a_useful_pair_recommends_both_ways_round():
+    baskets = [["tea", "cake"]] * 30 + [["tea", "jam"]] * 10 + [["egg", "jam"], ["egg", "ham"]] * 40
+    rules = association_rules(baskets)
+    assert rules.recommend(["cake"]).row(0)[:2] == ("tea", 1.0)
+    assert rules.recommend(["tea"]).row(0)[:2] == ("cake", 0.75)
