@@ -109,7 +109,7 @@ def test_steps_show_every_kind_of_decision(data):
         ({"algorithm": "c4.5"}, "Did you mean 'c45'"),
         ({"alpha": 0.1, "prune": "error"}, "alpha goes with"),
         ({"max_depth": -1}, "max_depth must be a whole number"),
-        ({"bins": 3}, "bins is for id3"),
+        ({"bins": 256}, "bins must be"),
         ({"order": ["x"]}, "order is for"),
     ],
 )

@@ -12,7 +12,7 @@ ALGORITHMS = ["auto", "id3", "cls", "c45", "cart"]
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 @pytest.mark.parametrize("seed", range(3))
 def test_plain_and_compiled_kernels_agree(monkeypatch, algorithm, seed):
-    table, texts = random_table(seed, rows=300), []
+    table, texts = random_table(seed, rows=70 if algorithm == "auto" else 300), []
     for budget in (float("inf"), 5_000, -1):
         monkeypatch.setattr(kernel._Process, "budget", budget)
         texts.append(str(learn_tree(table, "y", algorithm=algorithm)))

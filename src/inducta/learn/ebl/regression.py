@@ -86,7 +86,8 @@ def explanation_of(twins: Sequence[Twin], rule: Clause) -> Explanation:
         shown = clause and " ".join(Writer().clause(clause).split("\n    "))
         steps.append(ProofStep(step.depth, *texts, shown or None, tuple(pairs)))
     values, trail = Frame(), Trail()
-    for twin in twins[:MAX_STEPS]:
+    # These hold all the rule's variables. Each goal between may repeat most of a long term.
+    for twin in (own for own in twins[:MAX_STEPS] if own is twins[0] or own.frame is None):
         match(substituted(twin.goal, lambda own: own), twin.step.goal, values, trail)
     pairs = (
         (writer.text(name), Writer().text(value, _SHOWN))
