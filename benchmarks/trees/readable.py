@@ -9,6 +9,7 @@ from benchmarks.timing import best_time, header, milliseconds, row
 from benchmarks.trees.tables import Shape, make_table
 from inducta.api.tables import training_rows as encoded
 from inducta.api.tables import validation_rows
+from inducta.data.options import USUAL
 from inducta.learn.rules.post_pruning import post_prune
 
 
@@ -18,7 +19,7 @@ def _time(call: object) -> float:
 
 
 def _prune(tree: inducta.DecisionTree, held: pl.DataFrame, data: object) -> object:
-    return post_prune(tree.model, validation_rows(held, data, None), None, None)
+    return post_prune(tree.model, validation_rows(held, data, USUAL), None, None)
 
 
 def run() -> None:

@@ -72,8 +72,10 @@ def test_an_edited_file_is_refused_or_safe(plain, tmp_path):
     assert 100 < refused < 300
 
 
-def test_a_useful_pair_recommends_both_ways_round():
+def test_a_useful_pair_recommends_both_ways_round(tmp_path):
     baskets = [["tea", "cake"]] * 30 + [["tea", "jam"]] * 10 + [["egg", "jam"], ["egg", "ham"]] * 40
-    rules = association_rules(baskets)
+    assert association_rules(baskets, not_then="cake").recommend(["tea"]).is_empty()
+    association_rules(baskets).save(tmp_path / "rules.json")
+    rules = load(tmp_path / "rules.json")
     assert rules.recommend(["cake"]).row(0)[:2] == ("tea", 1.0)
     assert rules.recommend(["tea"]).row(0)[:2] == ("cake", 0.75)

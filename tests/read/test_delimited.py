@@ -91,3 +91,9 @@ def test_a_nul_character_gets_a_message(write, encoding):
     path = write("a,b\n" + "one,two\n" * 300 + "th\0ree,four\n")
     with pytest.raises(InputError, match=r"Line 302 .* NUL"):
         read_table(path, encoding=encoding)
+
+
+def test_codes_that_show_their_zeros_only_late(write):
+    codes = [str(at % 1000) for at in range(15_000)] + ["007", "0042"] * 2_000
+    table = read_table(write("code,y\n" + "".join(f"{own},yes\n" for own in codes)))
+    assert table["code"].to_list() == codes

@@ -43,6 +43,8 @@ class RuleTable:
     counts: Array
     keep: Keep
     sort_by: Measure
+    # Whether each pair stands for its mirror image too.
+    both_ways: bool = False
 
     def tallies(self) -> Tallies:
         """The counts from which the measures follow."""

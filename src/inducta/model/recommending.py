@@ -28,7 +28,7 @@ class Recommender:
     """Rules, filed so that a basket meets only those that it may well match."""
 
     def __init__(self, rules: RuleTable) -> None:
-        self.rules = rules = _with_mirrors(rules) if rules.keep == "useful" else rules
+        self.rules = rules = _with_mirrors(rules) if rules.both_ways else rules
         self._order = rules.tallies().order("confidence")
         sides, n_items = rules.sides.sets, len(rules.sides.items)
         antecedents = rules.antecedents.take(self._order)

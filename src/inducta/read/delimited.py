@@ -160,7 +160,7 @@ class Delimited:
             len(str(own)) < self._widths.get(name, 0)
             for name, own in zip(whole.columns, least, strict=True)
         )
-        start = data[:_DIALECT_CHARACTERS]
+        start = data if self._whole else data[:_DIALECT_CHARACTERS]
         gap = re.escape(self.dialect["delimiter"].encode())
         if not (shorter or (least and re.search(rb'0(?<![^\n"%b]0)\d' % gap, start))):
             return False
@@ -232,16 +232,14 @@ def _first_lines(text: Text, first: Block, start: int) -> list[str]:
 
 def _dialect_of(sample: str, separators: str) -> dict[str, Any]:
     """How cells are parted and quoted, as options of `csv.reader`."""
-    from clevercsv import Detector
-
-    # Detection is slow, and only another way of quoting can show late.
-    size = (
-        _DIALECT_CHARACTERS if "'" in sample or "\\" in sample else 30 * len(sample) // _FIRST_LINES
-    )
-    lines = sample[: min(max(size, 2_000), _DIALECT_CHARACTERS)]
+    lines, found = sample[:_DIALECT_CHARACTERS], None
     if len(sample) > len(lines):
         lines = lines[: lines.rfind("\n") + 1] or lines
-    found = Detector().detect(lines, delimiters=list(separators))
+    # The import takes a third of a small job's time, so it waits until there is a choice to make.
+    if sum(mark in lines for mark in f"{separators}'\\") > 1:
+        from clevercsv import Detector
+
+        found = Detector().detect(lines, delimiters=list(separators))
     # Ragged rows can leave no separator looking right. The error about them still needs one.
     delimiter = (found and found.delimiter) or max(separators, key=lines.count)
     return {

@@ -40,6 +40,8 @@ class Piece:
     # Whether the other columns are to be read too.
     every_column: bool = False
     alone: bool = True
+    # Whether it lies in a folder named for a column's value, as in year=2024.
+    keyed: bool = False
 
     def open(self) -> Opened:
         """Look at its start."""
@@ -85,7 +87,7 @@ class Piece:
             return read_c45(path, self.options.encoding)
         file = File(path, name=self.name)
         if self.is_parquet or (file.head.startswith(b"PAR1") and not file.head.isascii()):
-            return scan_parquet(file, not self.alone and "=" in str(Path(self.name).parent))
+            return scan_parquet(file, self.keyed)
         if file.head.startswith(_WORKBOOKS):
             return Sheet(b"".join(file.chunks()), file.name, self.options, self.needed)
         text = Text(file, self.options.encoding)
@@ -105,7 +107,14 @@ def pieces_of(table: Any, options: FileOptions, **columns: Any) -> list[Piece]:
         return [Piece(table, "the table", options, **columns)]
     if is_many(table):  # in full, since a cluster's workers have other working folders
         return [
-            Piece(file.absolute(), str(file), options, alone=False, **columns)
+            Piece(
+                file.absolute(),
+                str(file),
+                options,
+                alone=False,
+                keyed=_is_keyed(file, table),
+                **columns,
+            )
             for file in files_in(table)
         ]
     path = Path(table) if str(table) == "-" else Path(table).expanduser().absolute()
@@ -144,6 +153,10 @@ def files_behind(path: FilePath) -> list[Path]:
 def _is_c45(path: Path) -> bool:
     suffix = suffix_of(path)
     return suffix == ".names" or (suffix in (".data", ".test") and sibling(path, ".names").exists())
+
+
+def _is_keyed(file: Path, folder: FilePath) -> bool:
+    return "=" in str(file.parent).removeprefix(str(Path(folder).expanduser()))
 
 
 def _narrowed(frame: Any, piece: Piece) -> Any:

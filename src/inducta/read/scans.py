@@ -92,8 +92,8 @@ class Scan:
             raise InputError(f"{problem}: {str(error).partition('\n')[0]}") from None
 
 
-def scan_parquet(file: File, in_folder: bool) -> Scan:
-    """A Parquet file. In a folder, one named as in year=2024 gives a column too."""
+def scan_parquet(file: File, keyed: bool) -> Scan:
+    """A Parquet file. If `keyed`, folders with names such as year=2024 give columns too."""
     whole = file.whole()
     place = whole.absolute() if isinstance(whole, Path) else whole
-    return Scan(pl.scan_parquet(place, glob=False, hive_partitioning=in_folder), file.name, True)
+    return Scan(pl.scan_parquet(place, glob=False, hive_partitioning=keyed), file.name, True)

@@ -1,9 +1,10 @@
 """Opening a table, wherever it comes from."""
 
 import math
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from typing import Any
 
 import polars as pl
@@ -49,9 +50,10 @@ def whole_table(
     if all(piece.is_parquet for piece in pieces):
         scans = [own for piece in pieces if isinstance(own := piece.open(), Scan)]
         rows, width = sum(scan.n_rows for scan in scans), len(scans[0].schema)
-        if lazily and 8 * rows * width > HELD and rows > _ROWS_FOR_EACH_COLUMN * width:
+        large = lazily and 8 * rows * width > HELD
+        if large and rows > _ROWS_FOR_EACH_COLUMN * width:
             return _Stack(name).of_scans(scans, pieces[0].options)
-        if len(scans) == 1:
+        if len(scans) == 1 and not large:
             return replace(scans[0].whole(), options=pieces[0].options)
     for typed in (not as_written, False):
         stack = _Stack(name, HELD if lazily else math.inf, typed)
@@ -68,8 +70,7 @@ class _Stack:
     """Batches of rows, put one below another."""
 
     def __init__(self, name: str, room: float = 0, typed: bool = False) -> None:
-        self._typed = typed
-        self._name, self._spool, self._n_rows = name, Spool(room), 0
+        self._name, self._spool, self._typed, self._n_rows = name, Spool(room), typed, 0
         self._fetches: dict[str, list[Callable[[], pl.Series]]] = {}
         self._types: dict[str, pl.DataType] = {}
 
@@ -78,14 +79,16 @@ class _Stack:
         """Whether some of the rows are on disk."""
         return self._spool.full
 
-    def of_batches(self, batches: Iterable[Source]) -> Source | None:
+    def of_batches(self, batches: Iterator[Source]) -> Source | None:
         """The table; or None, if text was taken for numbers in one batch and not in another."""
-        whole = next(batches := iter(batches))
-        for number, batch in enumerate(batches):
-            if not (number or self._add_batch(whole)) or not self._add_batch(batch):
+        whole, second = next(batches), next(batches, None)
+        if second is None:
+            return whole
+        for batch in chain([whole, second], batches):
+            if not self._add_batch(batch):
                 return None
             whole = _with_habits(whole, batch)
-        return self._finished(whole) if self._fetches else whole
+        return self._finished(whole)
 
     def of_scans(self, scans: Sequence[Scan], options: FileOptions) -> Source:
         """The table, of which nothing has been read."""

@@ -132,6 +132,7 @@ class RuleFinder:
             tree.counts.take(wholes),
             self.terms.keep,
             self.terms.sort_by,
+            self.terms.both_ways,
         )
 
     @cached_property

@@ -67,6 +67,12 @@ class Terms:
     not_given: Sequence[Any]
     not_then: Sequence[Any]
 
+    @property
+    def both_ways(self) -> bool:
+        """Whether a pair's mirror image is left out for no other reason than that it is one."""
+        sides = self.given, self.then, self.not_given, self.not_then
+        return self.keep == "useful" and not (self.min_confidence or any(map(len, sides)))
+
 
 def settle_terms(
     search: Search,

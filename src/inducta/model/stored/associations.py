@@ -41,6 +41,7 @@ class RulesFile(_Mined):
 
     keep: Keep
     sort_by: Measure
+    both_ways: bool
     antecedents: list[Index]
     consequents: list[Index]
     counts: list[Count]
@@ -60,6 +61,7 @@ def stored_rules(rules: RuleTable) -> RulesFile:
         **_shared(rules.sides),
         keep=rules.keep,
         sort_by=rules.sort_by,
+        both_ways=rules.both_ways,
         antecedents=rules.antecedents.tolist(),
         consequents=rules.consequents.tolist(),
         counts=rules.counts.tolist(),
@@ -77,7 +79,9 @@ def loaded_rules(file: RulesFile) -> RuleTable:
     columns = [_integers(own) for own in (file.antecedents, file.consequents, file.counts)]
     require(len(set(map(len, columns))) == 1, "the rules' columns differ in length")
     require((np.maximum(*columns[:2]) < sides.sets.size).all(), "a rule's side is not there")
-    rules = RuleTable(sides, columns[0], columns[1], columns[2], file.keep, file.sort_by)
+    rules = RuleTable(
+        sides, columns[0], columns[1], columns[2], file.keep, file.sort_by, file.both_ways
+    )
     counts = rules.tallies()
     least = counts.antecedent - (file.baskets - counts.consequent)
     most = np.minimum(counts.antecedent, counts.consequent)
