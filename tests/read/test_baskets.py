@@ -165,3 +165,14 @@ def test_options_that_do_not_fit(write, options, message):
 def test_things_that_are_not_baskets(source):
     with pytest.raises(InputError):
         read_baskets(source)
+
+
+def test_baskets_whose_names_are_errors_or_in_wide_digits(write, notices):
+    lines = "b,Goods\n1,tea\n\uff11,jam\n#N/A,egg\n2,TEA\n#N/A,ham\n3,tea\n"
+    assert list(read_baskets(write(lines), basket="b", item="Goods")) == [
+        ["jam", "tea"],
+        ["tea"],
+        ["tea"],
+    ]
+    assert "2 order lines with a blank basket" in notices[0]
+    assert notices[1].startswith("In 'Goods', read 'TEA' as 'tea'")

@@ -111,3 +111,11 @@ def test_pandas_numbers(dtype):
 def test_damaged_binary_files(write, contents, name):
     with pytest.raises(InputError, match=name):
         read_table(write(contents, name))
+
+
+def test_text_in_a_sheet_whose_points_may_part_thousands(tmp_path):
+    frame = pl.DataFrame({"income": ["31.500", "8.250", "125.000"], "rate": [1.125, 0.5, 2.25]})
+    frame.write_excel(file := tmp_path / "book.xlsx")
+    with pytest.raises(InputError, match="--decimal"):
+        read_table(file)
+    assert read_table(file, decimal="comma").rows()[0] == (31_500, 1.125)

@@ -153,7 +153,7 @@ def usual_items(
     """One spelling of each item; and if there were others, each old item's new code."""
     if items.dtype == pl.String and (merged := usual_spellings(items, counts, mode)):
         return recoded(items.replace(merged), np.arange(len(items)))
-    return items, None
+    return narrowed(items), None
 
 
 def with_codes(contents: Lists, codes: Array) -> Lists:

@@ -182,7 +182,8 @@ def _with_usual_spellings(baskets: AnyBaskets, options: Options) -> AnyBaskets:
     def counts() -> pl.Series:
         return pl.Series(baskets.parts.total(Lists.tally, len(baskets.items)))
 
-    items, codes = usual_items(baskets.items, counts, options.file.spellings)
+    named = baskets.items.alias(baskets.reading.item or "item")
+    items, codes = usual_items(named, counts, options.file.spellings)
     if isinstance(baskets, Baskets):
         contents = baskets.contents if codes is None else with_codes(baskets.contents, codes)
         return replace(baskets, items=items, contents=contents, by_hand=False)

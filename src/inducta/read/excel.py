@@ -26,6 +26,7 @@ from inducta.read.text import Text
 _FIRST_ROWS = 200
 # A sheet is plainly the one that is meant if it has so many times the cells of any other.
 _LEAD = 4
+_GROUPED = r"^-?[1-9]\d{0,2}\.\d\d0$"
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,7})"[^>]*(?<!/)><[vfi]')
 
 
@@ -54,8 +55,11 @@ class Sheet:
         start = rows[header.first_row][0] - 1 if header.first_row < len(rows) else rows[-1][0]
         frame = cells.slice(start).rename(dict(zip(cells.columns, header.names, strict=True)))
         shown = marks_shown(frame.head(_FIRST_ROWS), "")
-        # A point is how a sheet's own numbers come.
-        marks = {"point": POINT, "comma": COMMA, None: {**shown, ".": True}}[options.decimal]
+        # A point is how a sheet's own numbers come, but those never end as 31.500 does.
+        typed = frame.head(_FIRST_ROWS).select(pl.all().str.contains(_GROUPED).any()).row(0)
+        usual = {mark: decimal for mark, decimal in shown.items() if mark != "."}
+        usual |= {} if any(typed) else {".": True}
+        marks = {"point": POINT, "comma": COMMA, None: usual}[options.decimal]
         frame = without_foot(data_rows(frame, header, self.name), self.name, marks, whole=True)
         kept = [own for own, cell in zip(frame, header.written, strict=True) if cell or own.count()]
         return source_of(

@@ -9,6 +9,7 @@ from inducta.core.arrays import Array
 from inducta.core.errors import InputError, listing
 from inducta.core.events import counted_notice
 from inducta.data.baskets import Baskets, Reading, coded, from_lists, from_purchases
+from inducta.data.cells.blanks import BLANK_WORDS, blank_out, tidy
 from inducta.data.matching import match
 from inducta.data.schema import Attribute, Kind
 from inducta.data.source import Source, as_series
@@ -87,7 +88,10 @@ def _coded_runs(cells: pl.Series, by_hand: bool) -> tuple[pl.Series, Array]:
     if not (cells.dtype.is_integer() or cells.dtype == pl.String):
         return coded(cells, by_hand)
     runs = cells.rle().struct
-    names, codes = coded(runs.field("value"), by_hand)
+    firsts = runs.field("value")
+    if by_hand and firsts.dtype == pl.String:  # or the lines with #N/A would be one huge basket
+        firsts = blank_out(tidy(firsts.str.normalize("NFKC")), BLANK_WORDS)
+    names, codes = coded(firsts, by_hand)
     return names, np.repeat(codes, runs.field("len").to_numpy())
 
 
