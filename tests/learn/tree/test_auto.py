@@ -114,3 +114,17 @@ def test_small_and_accurate_on_public_tables(compiled, data):
         table = read_table(data / f"tables/{name}.arff")
         assert learn_tree(table).n_leaves <= leaves
         assert cross_validate(learn_tree, table).accuracy > accuracy
+
+
+@pytest.mark.parametrize(("rows", "categories"), [(1_000, 100), (4_000, 1_000)])
+def test_columns_of_many_categories_do_not_crowd_out_the_others(compiled, rows, categories):
+    random = np.random.default_rng(0)
+    x, codes = random.normal(size=2 * rows), random.integers(categories, size=(3, 2 * rows))
+    words = {f"code{at}": [f"p{code}" for code in own] for at, own in enumerate(codes)}
+    table = pl.DataFrame(
+        {"x": x, **words, "y": x + codes[0] % 3 + random.normal(size=2 * rows) / 2 > 1}
+    )
+    taught, held = table.head(rows), table.tail(rows)
+    plain = evaluate(learn_tree(taught, ignore=words), held).accuracy
+    assert evaluate(learn_tree(taught), held).accuracy > plain - 0.03
+    assert learn_tree(taught, ignore="x").n_leaves < 20

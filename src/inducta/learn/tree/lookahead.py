@@ -20,6 +20,9 @@ _GAP = 1e-7
 _LEAF, _GREEDY = -2, -1
 _DEEPEST = 10
 _TURN = 2
+# A trial is not charged for its choice of a subset, so with more values it would win by learning
+# the rows by heart. Such a column is left to the greedy choice, which is charged.
+_MOST_CATEGORIES = 16
 
 
 @dataclass(frozen=True)
@@ -89,6 +92,9 @@ def best_trials(
     owners, trials, costs = hopeful[:0], chosen[:0], least[:0]
 
     offers = _windows(table, effort.windows)
+    if rollouts.rules.penalise_cuts:
+        layout = table.layout[offers["column"]]
+        offers = offers[layout["categorical"] * layout["n_values"] <= _MOST_CATEGORIES]
     new_owners, new, most = (
         np.repeat(hopeful, len(offers)),
         np.tile(offers, len(hopeful)),
