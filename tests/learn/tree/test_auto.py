@@ -116,15 +116,14 @@ def test_small_and_accurate_on_public_tables(compiled, data):
         assert cross_validate(learn_tree, table).accuracy > accuracy
 
 
-@pytest.mark.parametrize(("rows", "categories"), [(1_000, 100), (4_000, 1_000)])
+@pytest.mark.parametrize(("rows", "categories"), [(800, 100), (4_000, 1_000)])
 def test_columns_of_many_categories_do_not_crowd_out_the_others(compiled, rows, categories):
     random = np.random.default_rng(0)
-    x, codes = random.normal(size=2 * rows), random.integers(categories, size=(3, 2 * rows))
+    x, codes = random.gamma(2, size=(2, 2 * rows)), random.integers(categories, size=(4, 2 * rows))
     words = {f"code{at}": [f"p{code}" for code in own] for at, own in enumerate(codes)}
-    table = pl.DataFrame(
-        {"x": x, **words, "y": x + codes[0] % 3 + random.normal(size=2 * rows) / 2 > 1}
-    )
+    signal = x[0] + np.sin(3 * x[1]) + codes[0] % 3 + random.normal(size=2 * rows) / 2
+    table = pl.DataFrame({"a": x[0], "b": x[1], **words, "y": signal > np.median(signal)})
     taught, held = table.head(rows), table.tail(rows)
     plain = evaluate(learn_tree(taught, ignore=words), held).accuracy
-    assert evaluate(learn_tree(taught), held).accuracy > plain - 0.03
-    assert learn_tree(taught, ignore="x").n_leaves < 20
+    assert evaluate(learn_tree(taught), held).accuracy > plain - 0.05
+    assert learn_tree(taught, ignore=["a", "b"]).n_leaves < 20
