@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import polars as pl
 
-from inducta.api.baskets import BasketSource, whole_baskets
+from inducta.api.baskets import BasketSource, baskets_in_order
 from inducta.api.result import Result
 from inducta.api.saving import Saveable
 from inducta.core.errors import check_range, counted, listing, near_match
@@ -89,7 +89,7 @@ class AssociationRules(Saveable, Result):
 
         The keywords are those of `read_baskets`. Without them, a table is read as the rules' was.
         """
-        new = whole_baskets(baskets, self.model.sides.reading, reading)
+        new = baskets_in_order(baskets, self.model.sides.reading, reading)
         codes = self._items.codes(new.items)
         if len(unknown := new.items.filter(codes < 0)):
             notice(f"The rules' baskets never held {listing(unknown.to_list(), 3)}.")

@@ -20,7 +20,7 @@ from inducta.read.baskets.options import Options
 # Lists of items, a frame, a sparse matrix, the path of a file, or what `read_baskets` returns.
 type BasketSource = Any
 
-__all__ = ["BasketSource", "Baskets", "check_reading", "read_baskets", "whole_baskets"]
+__all__ = ["BasketSource", "Baskets", "baskets_in_order", "check_reading", "read_baskets"]
 
 
 def read_baskets(
@@ -71,10 +71,10 @@ def check_reading(keywords: Iterable[str], known: Iterable[str]) -> None:
     check_keywords(keywords, [*_KEYWORDS, *FILE_OPTIONS, *known])
 
 
-def whole_baskets(source: BasketSource, earlier: Reading, keywords: dict[str, Any]) -> Baskets:
+def baskets_in_order(source: BasketSource, earlier: Reading, keywords: dict[str, Any]) -> Baskets:
     """Baskets in their own order. A table is read as an earlier one was, unless keywords differ."""
     own = {key: keywords[key] for key in keywords.keys() - FILE_OPTIONS}
-    check_keywords(own, _KEYWORDS[:-3])
+    check_keywords(own, Options.__dataclass_fields__.keys() & _KEYWORDS)
     own |= {key: names(own[key]) for key in own.keys() & {"ignore", "categorical"}}
     file = file_options({key: keywords[key] for key in keywords.keys() & FILE_OPTIONS})
     options = Options(**own, file=file, earlier=earlier if is_table_or_file(source) else None)

@@ -22,7 +22,8 @@ def split_folds(
     Rows are shuffled by a hash of their contents, so the folds hold the same rows whatever the
     order of the file's rows and columns. A row that counts as several is dealt out as many.
     """
-    repeats, places = data.repeats(), _places(data, seed)
+    repeats = data.repeats()
+    places = _places(data, repeats, seed)
     if repeats is None:
         places = (places % folds).astype(np.min_scalar_type(folds))
     for fold in range(first, min(folds, data.n_cases)):
@@ -36,10 +37,10 @@ def split_folds(
             yield _repeated(data, repeats - held), _repeated(data, held)
 
 
-def _places(data: Dataset, seed: int) -> Array:
+def _places(data: Dataset, repeats: Array | None, seed: int) -> Array:
     """Where each row comes once they are shuffled within their classes."""
     digest = np.full(len(data), np.random.SeedSequence(seed).generate_state(1, np.uint64)[0])
-    columns, repeats = sorted(data.columns, key=lambda own: own.attribute.name), data.repeats()
+    columns = sorted(data.columns, key=lambda own: own.attribute.name)
     for rows in pieces(len(data), _CHUNK):
         for column in columns:
             _mix(digest[rows], column.keys(rows))

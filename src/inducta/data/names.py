@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Sequence
 
+from inducta.core.errors import InputError, listing
 from inducta.core.events import notice
 
 
@@ -25,6 +26,12 @@ def wanted_names(
     if not found or not found <= known:
         return list(names)
     return [name for name in names if name in found or (optional and str(name).lower() in optional)]
+
+
+def check_same_columns(earlier: Collection[str], names: Collection[str], file: str) -> None:
+    """Refuse a file whose columns are not those of any files before it."""
+    if earlier and (odd := sorted(set(earlier) ^ set(names))):
+        raise InputError(f"{file} and the files before it differ in the columns {listing(odd)}.")
 
 
 def distinct_names(names: Sequence[str]) -> list[str]:

@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 import polars as pl
 
-from inducta.core.errors import InputError, listing
 from inducta.core.events import without_notices
 from inducta.core.spool import Spool
 from inducta.data.cells.types import infer_types
-from inducta.data.names import distinct_names
+from inducta.data.names import check_same_columns, distinct_names
 from inducta.data.source import Source, common_type, with_type
 
 _HELD = 100_000_000
@@ -42,10 +41,7 @@ class AnsweredTable:
         self._written: dict[str, set[pl.DataType]] = {}
         self._typed: dict[str, set[pl.DataType]] = {}
         for batch in batches:
-            if self._fetches and (odd := sorted(self._written.keys() ^ batch.written.columns)):
-                raise InputError(
-                    f"{batch.name} and the files before it differ in the columns {listing(odd)}."
-                )
+            check_same_columns(self._written, batch.written.columns, batch.name)
             for own in batch.written:
                 typed = batch.typed.get_column(own.name, default=own)
                 for types, column in ((self._written, own), (self._typed, typed)):

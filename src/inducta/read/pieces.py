@@ -69,7 +69,7 @@ class Piece:
 
     def slices(self) -> list[Piece]:
         """The same rows, in as many pieces as can be read apart."""
-        if not (isinstance(self.origin, Scan) or self.is_parquet):
+        if not self.is_parquet:
             return [self]
         opened = self.open()
         scans = opened.slices() if isinstance(opened, Scan) else [opened]

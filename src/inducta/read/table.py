@@ -9,10 +9,11 @@ from typing import Any
 
 import polars as pl
 
-from inducta.core.errors import InputError, listing
+from inducta.core.errors import InputError
 from inducta.core.events import announce, tallying
 from inducta.core.spool import Spool
 from inducta.data.cells.numbers import COMMA, POINT
+from inducta.data.names import check_same_columns
 from inducta.data.options import USUAL, FileOptions
 from inducta.data.source import LazyColumns, Source, common_type, with_type
 from inducta.read.pieces import Piece, name_of_table, pieces_of
@@ -109,10 +110,7 @@ class _Stack:
         types: Mapping[str, pl.DataType],
         fetches: Mapping[str, Callable[[], pl.Series]],
     ) -> bool:
-        if self._fetches and (odd := sorted(self._fetches.keys() ^ fetches.keys())):
-            raise InputError(
-                f"{part.name} and the files before it differ in the columns {listing(odd)}."
-            )
+        check_same_columns(self._fetches, fetches, part.name)
         for name, own in types.items():
             known = self._types.get(name, own)
             if both := common_type({known, own} - {pl.Null()} or {own}):
