@@ -1,5 +1,6 @@
 import json
 import pickle
+import time
 
 import numpy as np
 import polars as pl
@@ -10,7 +11,7 @@ from inducta import learn_tree, read_table
 from inducta.api.tables import training_rows
 from inducta.data import identifiers
 from inducta.export import predictions
-from inducta.read import files, scans, table
+from inducta.read import body, delimited, files, scans, table
 from tests.support.shops import in_files
 from tests.support.tables import random_table
 
@@ -163,3 +164,14 @@ def test_nothing_to_read_and_nothing_to_overwrite(cli, folder, tmp_path):
     assert "no files that match" in cli("tree", tmp_path / "*.csv", status=2).err
     output = next(folder.iterdir())
     assert "also an input" in cli("itemsets", folder, "--output", output, status=2).err
+
+
+def test_no_notice_is_lost_from_a_block_that_was_read_ahead(write, notices, monkeypatch):
+    def slowly(*arguments):
+        time.sleep(0.05)
+        return body.data_rows(*arguments)
+
+    monkeypatch.setattr(delimited, "data_rows", slowly)
+    tree = learn_tree(ROWS, "y", max_depth=2)
+    assert len(tree.predict(write(ROWS.write_csv() * 4))) == 4 * len(ROWS)
+    assert any(own.startswith("Left out 3 rows") for own in notices)

@@ -14,7 +14,7 @@ import polars as pl
 
 from inducta.core.arrays import pieces
 from inducta.core.errors import InputError, counted
-from inducta.core.events import notice
+from inducta.core.events import Tally, announce, notice, tallying
 from inducta.core.limits import MAX_CELL, MAX_LINE, check_limit
 from inducta.core.threads import Workers
 from inducta.data.cells.numbers import COMMA, POINT, marks_shown
@@ -87,15 +87,18 @@ class Delimited:
         plain = plain_columns(Source(sample, len(rows), **habits)) if typed else {}
         schema = {name: plain[name].dtype if name in plain else pl.String for name in header.names}
 
-        def part(block: Block) -> pl.DataFrame:
-            frame = data_rows(self._frame(block, schema), header, self.name)
-            if block.last:
-                frame = without_foot(frame, self.name, marks, whole=self._whole)
-            return frame
+        def part(block: Block) -> tuple[pl.DataFrame, Tally]:
+            # A block is read ahead of its turn, so its notices wait to be given with its rows.
+            with tallying() as said:
+                frame = data_rows(self._frame(block, schema), header, self.name)
+                if block.last:
+                    frame = without_foot(frame, self.name, marks, whole=self._whole)
+            return frame, said
 
         done, unused = 0, None
         with Workers(None, 0 if self._whole else len(self._first.data)) as workers:
-            for frame in workers.stream(part, self.blocks(rows[0][0] if rows else None)):
+            for frame, said in workers.stream(part, self.blocks(rows[0][0] if rows else None)):
+                announce(said)
                 empty = _empty_and_unnamed(frame, header)
                 if late := (unused := empty if unused is None else unused) - empty:
                     raise InputError(
