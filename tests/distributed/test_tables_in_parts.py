@@ -167,9 +167,9 @@ def test_nothing_to_read_and_nothing_to_overwrite(cli, folder, tmp_path):
 
 
 def test_no_notice_is_lost_from_a_block_that_was_read_ahead(write, notices, monkeypatch):
-    def slowly(*arguments):
-        time.sleep(0.05)
-        return body.data_rows(*arguments)
+    def slowly(frame, *arguments):
+        time.sleep(0.3 * ("y" in frame["y"]))  # only the blocks that hold the header again
+        return body.data_rows(frame, *arguments)
 
     monkeypatch.setattr(delimited, "data_rows", slowly)
     tree = learn_tree(ROWS, "y", max_depth=2)
