@@ -172,6 +172,7 @@ def test_no_notice_is_lost_from_a_block_that_was_read_ahead(write, notices, monk
         return body.data_rows(frame, *arguments)
 
     monkeypatch.setattr(delimited, "data_rows", slowly)
+    monkeypatch.setattr(files, "CHUNK", 100_000)  # smaller blocks get no threads
     tree = learn_tree(ROWS, "y", max_depth=2)
     assert len(tree.predict(write(ROWS.write_csv() * 4))) == 4 * len(ROWS)
     assert any(own.startswith("Left out 3 rows") for own in notices)
