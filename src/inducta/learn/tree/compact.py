@@ -12,7 +12,9 @@ from inducta.learn.tree import cost_complexity
 from inducta.learn.tree.draft import Draft
 from inducta.learn.tree.lookahead import Effort, Lookahead
 from inducta.learn.tree.pricing import CHANCE, FIXED, TINY, Prices, Pruner, at_prices, caution
+from inducta.learn.tree.pruning import least_costs
 from inducta.learn.tree.recorder import Recorder
+from inducta.learn.tree.rollouts import Known
 from inducta.learn.tree.settings import Settings
 from inducta.learn.tree.sizing import Sizes, price_for
 
@@ -24,6 +26,9 @@ _BUDGET, _BUDGET_FOR_A_SIZE = 150e6, 600e6
 _CLASSES_IN_A_VISIT = 30
 # How much cross-validated error a regression tree may give up for being smaller.
 _STANDARD_ERRORS = 0.25
+# From so many rows, a brief search must first save this share of the greedy tree's cost.
+_LONG, _PROMISING = 5_000, 0.04
+_BRIEF = Effort(windows=2, trials=2, margin=0.5)
 _BY_DEFAULT = Effort(
     windows=4, trials=32, margin=0.5, refined=2, rounds=1, deepened=6, below=Effort(1, 10)
 )
@@ -51,7 +56,7 @@ class Compact:
         settings, greedy = self.settings, self.grow(self.data, None, None)
         if settings.max_leaves:
             return self._of_size(greedy, settings.max_leaves, recorder)
-        pruner = None
+        pruner, grown = None, greedy
         if settings.prune == "none":
             prices, effort, budget = Prices(0.0), _FOR_DEPTH, _BUDGET_FOR_A_SIZE
         elif self.data.regression:
@@ -59,9 +64,23 @@ class Compact:
         else:
             pruner = Pruner(self.data.n_classes, self.weights, self._n_values())
             prices, effort, budget = pruner.settle(greedy), _BY_DEFAULT, _BUDGET
-        lookahead = self._lookahead(greedy, prices, effort, budget)
-        grown = self.grow(self.data, recorder, lookahead) if lookahead or recorder else greedy
+        if lookahead := self._lookahead(greedy, prices, effort, budget):
+            grown, lookahead = self._searched(greedy, lookahead)
+        if recorder:
+            self.grow(self.data, recorder, lookahead)
         return (pruner.prune if pruner else at_prices)(grown.copy(), prices, recorder), grown
+
+    def _searched(self, greedy: Draft, full: Lookahead) -> tuple[Draft, Lookahead]:
+        """On a long table, the full search follows only if a brief one shows that it would pay."""
+        if len(self.data) >= _LONG and self.settings.prune != "none":
+            brief = full.with_effort(_BRIEF)
+            grown = self.grow(self.data, None, brief)
+            before, after = (
+                least_costs(own.nodes, full.prices(own.nodes))[0] for own in (greedy, grown)
+            )
+            if after > (1 - _PROMISING) * before:
+                return grown, brief
+        return self.grow(self.data, None, full), full
 
     def _of_size(self, greedy: Draft, most: int, recorder: Recorder | None) -> tuple[Draft, Draft]:
         """Search at prices around the one that gives the size, and keep the best tree of any."""
@@ -114,7 +133,9 @@ class Compact:
         if effort.below:
             deep = min(effort.deepened, int(trials / 2 / min(effort.below.trials, 4 * n_columns)))
             effort = replace(effort, deepened=deep, below=effort.below if deep else None)
-        return Lookahead(prices, replace(effort, trials=min(effort.trials, int(trials))))
+        return Lookahead(
+            prices, replace(effort, trials=min(effort.trials, int(trials))), Known(len(self.data))
+        )
 
     def _n_values(self) -> Array:
         """How many values each column has, as far as the first rows show."""

@@ -64,12 +64,13 @@ class Grower:
                 else:
                     report(sprout.size(index))
             fresh = []
-            if waiting:
+            # A search is quickest a level at a time.
+            while waiting and (self.lookahead or not fresh):
                 _, index = heapq.heappop(waiting)
                 children = sprout.children(index)
                 if len(children) - 1 <= spare_leaves or sprout.node(index)["by_hand"]:
                     spare_leaves -= len(children) - 1
-                    fresh = self._divide(sprout, index)
+                    fresh += self._divide(sprout, index)
                 else:
                     sprout.unbranch(index)
                     report(sprout.size(index))

@@ -9,7 +9,7 @@ from inducta.data.lists import starts_of
 from inducta.learn.tree.impurity import TIE
 from inducta.learn.tree.pricing import Prices
 from inducta.learn.tree.ranking import Table
-from inducta.learn.tree.rollouts import Rollouts
+from inducta.learn.tree.rollouts import Known, Rollouts
 from inducta.learn.tree.sprout import Sprout
 from inducta.learn.tree.state import TRIAL
 
@@ -47,13 +47,17 @@ class Effort:
 class Lookahead:
     """Advises a grower. Below a node where no split is found to pay, growth is plainly greedy."""
 
-    def __init__(self, prices: Prices, effort: Effort) -> None:
-        self.prices, self._effort = prices, effort
-        self._open: set[int] = set()
+    def __init__(self, prices: Prices, effort: Effort, known: Known) -> None:
+        self.prices, self._effort, self._known = prices, effort, known
+        self.start()
+
+    def with_effort(self, effort: Effort) -> Lookahead:
+        """Another search of the same table, which shares what either finds."""
+        return Lookahead(self.prices, effort, self._known)
 
     def start(self) -> None:
         """Begin a tree."""
-        self._open = {0}
+        self._open, self._unsearched, self._best = {0}, [0], dict[int, np.void]()
 
     def reaches(self, index: int) -> bool:
         """Whether a node is to be searched."""
@@ -63,11 +67,9 @@ class Lookahead:
         """Make a better split than the greedy one, if there is one. Says whether it did."""
         if index not in self._open:
             return False
-        rules = sprout.rules._replace(min_errors=self.prices.fixed)
-        rollouts = Rollouts(sprout.measure, rules, sprout.n_classes, self.prices, sprout.workers)
-        _, (best,) = best_trials(
-            rollouts, sprout.table, sprout.sapling.nodes[index : index + 1], self._effort
-        )
+        if index not in self._best:
+            self._search(sprout)
+        best = self._best.pop(index)
         if best["column"] == _LEAF:
             self._open.remove(index)
         return bool(best["column"] >= 0 and sprout.branch_as(index, best))
@@ -76,6 +78,18 @@ class Lookahead:
         """Pass the search on to a divided node's children, until enough have had it."""
         if index in self._open and sprout.node(index)["depth"] < _DEEPEST:
             self._open.update(sprout.children(index))
+            self._unsearched += filter(sprout.size, sprout.children(index))
+
+    def _search(self, sprout: Sprout) -> None:
+        """All the nodes that are ready, since many small ones take no more calls than one."""
+        rules = sprout.rules._replace(min_errors=self.prices.fixed)
+        rollouts = Rollouts(
+            sprout.measure, rules, sprout.n_classes, self.prices, sprout.workers, self._known
+        )
+        nodes = sprout.sapling.nodes[self._unsearched]
+        nodes["n_children"] = 0
+        _, best = best_trials(rollouts, sprout.table, nodes, self._effort)
+        self._best, self._unsearched = dict(zip(self._unsearched, best, strict=True)), []
 
 
 def best_trials(

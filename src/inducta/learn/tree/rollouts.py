@@ -14,6 +14,7 @@ from inducta.core.arrays import Array, ranges
 from inducta.core.threads import Workers
 from inducta.data.lists import starts_of
 from inducta.learn.tree import state
+from inducta.learn.tree.cells import PLACE_MASK
 from inducta.learn.tree.growth import (
     CELLS_PER_CALL,
     DESCEND,
@@ -31,6 +32,31 @@ from inducta.learn.tree.state import NO_NODE, Rules, Sapling
 Solver = Callable[[Table, Array], Array]
 
 _CELLS_AT_A_TIME = 2**19
+_WORTH_KEEPING = 50
+
+
+class Known:
+    """The costs of the subtrees grown so far, at one set of prices. Trials often meet again."""
+
+    def __init__(self, n_rows: int) -> None:
+        self._marks = np.random.default_rng(0).integers(2**64, size=n_rows, dtype=np.uint64)
+        self._costs: dict[int, float] = {}
+
+    def costs(self, table: Table, nodes: Array) -> Array:
+        """Each node's cost, or NaN."""
+        return np.array([self._costs.get(key, np.nan) for key in self._keys(table, nodes)])
+
+    def add(self, table: Table, nodes: Array, costs: Array) -> None:
+        """Keep those that would take longer to grow again than to keep."""
+        kept = (nodes["n_children"] > 0) & (nodes["end"] - nodes["start"] >= _WORTH_KEEPING)
+        self._costs.update(zip(self._keys(table, nodes[kept]), costs[kept].tolist(), strict=True))
+
+    def _keys(self, table: Table, nodes: Array) -> list[int]:
+        """A node is known by its depth and by the sum of its rows' random marks (Zobrist, 1970)."""
+        sums = np.zeros(table.lists.shape[1] + 1, np.uint64)
+        self._marks.take(table.lists[0] & PLACE_MASK).cumsum(out=sums[1:])
+        keys = sums[nodes["end"]] - sums[nodes["start"]] + nodes["depth"].astype(np.uint64)
+        return keys.tolist()  # type: ignore[no-any-return]
 
 
 @dataclass(frozen=True)
@@ -42,6 +68,7 @@ class Rollouts:
     n_classes: int
     prices: Callable[[Array], Array]
     workers: Workers
+    known: Known
 
     def weighed(self, table: Table, nodes: Array) -> Array:
         """The same nodes, with their weights and errors."""
@@ -54,10 +81,15 @@ class Rollouts:
 
     def greedy(self, table: Table, nodes: Array) -> Array:
         """A solver that grows each node greedily."""
-        sapling = state.new_sapling(nodes, 8 * len(nodes) + table.lists.shape[1] // 16)
-        sapling = self.run(table, sapling, 0, WHOLE_STEP | DESCEND)
-        grown = sapling.nodes[: sapling.used[0]]
-        return least_costs(grown, self.prices(grown))[: len(nodes)]
+        costs = self.known.costs(table, nodes)
+        if len(new := np.flatnonzero(np.isnan(costs))):
+            sapling = state.new_sapling(nodes[new], 8 * len(new) + table.lists.shape[1] // 16)
+            sapling = self.run(table, sapling, 0, WHOLE_STEP | DESCEND)
+            grown = sapling.nodes[: sapling.used[0]]
+            least = least_costs(grown, self.prices(grown))
+            self.known.add(table, grown, least)
+            costs[new] = least[: len(new)]
+        return costs
 
     def costs(
         self, table: Table, nodes: Array, trials: Array | None, solve: Solver | None = None
