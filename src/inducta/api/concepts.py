@@ -1,15 +1,15 @@
 """Candidate elimination."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import polars as pl
 
-from inducta.api.result import Result, with_notices
-from inducta.api.saving import Saveable
+from inducta.api.predictor import TableModel
+from inducta.api.result import with_notices
 from inducta.api.steps import Steps
 from inducta.api.streaming import by_batches
 from inducta.api.tables import Names, Table, training_rows
@@ -18,7 +18,6 @@ from inducta.core.errors import InputError, LimitError
 from inducta.core.events import without_notices
 from inducta.core.limits import MAX_BOUNDARY
 from inducta.data.matching import match_columns
-from inducta.data.options import file_options
 from inducta.data.schema import Value
 from inducta.export.blocks import Block
 from inducta.export.concepts import (
@@ -50,27 +49,16 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Concept(Saveable, Result):
+class Concept(TableModel):
     """Every conjunction that fits the rows. `print` shows its boundaries."""
 
     model: VersionSpace
-    other_sizes: Mapping[int, Any] = field(default_factory=dict)
-
-    @property
-    def target(self) -> str:
-        """The name of the column that says whether a row is an example."""
-        return self.model.target.name
 
     @cached_property
     def classes(self) -> Array:
         """The two answers, in the order of the columns of `predict_proba`."""
         answers, known = self.model.answers, self.model.target.categories
         return np.array(known if set(known) == set(answers) else answers, object)
-
-    @property
-    def columns(self) -> tuple[str, ...]:
-        """The columns that the hypotheses use, which a table must have to be predicted."""
-        return tuple(self.model.attributes[at].name for at in self.model.used_columns)
 
     @property
     def specific(self) -> list[dict[str, Value]]:
@@ -152,13 +140,10 @@ class Concept(Saveable, Result):
         pairs = zip(self.model.domains, hypothesis, strict=True)
         return {own.attribute.name: value_name(own, code) for own, code in pairs if code != ANY}
 
-    def _rows(self, table: Table, threads: int | None = None, **reading: Any) -> Array:
-        space = self.model
-        if space.collapsed:
-            raise InputError(conflict_text(space))
-        used = {at: space.attributes[at] for at in space.used_columns}
-        source = open_table(table, file_options(reading), self.columns)
-        return space.rows(match_columns(source, used, threads), source.n_rows)
+    def _rows(self, table: Table, **reading: Any) -> Array:
+        if self.model.collapsed:
+            raise InputError(conflict_text(self.model))
+        return self.model.rows(*self.matched(table, **reading)[:2])
 
     def _reason(self, row: Array, verdict: int) -> str:
         space = self.model

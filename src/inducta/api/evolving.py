@@ -12,6 +12,7 @@ import numpy as np
 from inducta.api.evolution import Evolution
 from inducta.api.evolved import Evolved
 from inducta.api.result import with_notices
+from inducta.api.running import Run
 from inducta.core.errors import InputError, check_range, counted
 from inducta.core.events import notice, progress
 from inducta.learn.evolution.genomes import Genome
@@ -92,7 +93,7 @@ def evolve(
     check_range("threads", threads, 1, whole=True)
     pool = ThreadPoolExecutor(threads) if (threads or 1) > 1 else None
     options["executor"] = options.get("executor") or pool
-    evolution, counts_idle = Evolution(genome, direction=direction, **options), generations is None
+    run, counts_idle = Evolution(genome, direction=direction, **options)._run, generations is None
     if (generations, max_evaluations, max_seconds, patience) == (None,) * 4:
         usual = (_GENERATIONS, _PATIENCE) if stop_at is None else (_GENERATIONS_TO_A_GOAL, None)
         generations, patience = usual
@@ -100,35 +101,33 @@ def evolve(
         math.inf if generations is None else generations,
         max_evaluations or math.inf,
         time.monotonic() + (math.inf if max_seconds is None else max_seconds),
-        None if stop_at is None else stop_at * evolution.search.settings.signs[0],
+        None if stop_at is None else stop_at * run.search.settings.signs[0],
         patience or math.inf,
     )
-    _check_same_problem(evolution, functions)
+    _check_same_problem(run, functions)
     try:
-        result = _run(evolution, functions, limits, counts_idle)
+        result = _to_the_end(run, functions, limits, counts_idle)
     finally:
         if pool:
             pool.shutdown(wait=False, cancel_futures=True)
-        evolution.save()
+        run.save()
     _report(result)
     return result
 
 
-def _run(
-    evolution: Evolution, functions: list[Function], limits: _Limits, counts_idle: bool
-) -> Evolved:
-    search, caller, results = evolution.search, evolution.caller, list[list[Any]]()
+def _to_the_end(run: Run, functions: list[Function], limits: _Limits, counts_idle: bool) -> Evolved:
+    search, caller, results = run.search, run.caller, list[list[Any]]()
     began = saved = time.monotonic()
     idle, share = 0, 0.0
 
     def scored(count: int) -> Scored:
         breaches = caller.joined(results, 1) if len(functions) > 1 else None
-        return evolution.scored(caller.joined(results, 0), breaches, count)
+        return run.scored(caller.joined(results, 0), breaches, count)
 
     try:
         with progress("Evolving", 1) as report:
             while not (stopped := limits.reached(search.state, idle)):
-                candidates, done = evolution.proposed(), search.state.progress
+                candidates, done = run.proposed(), search.state.progress
                 allowed = int(min(len(candidates), limits.evaluations - done.evaluations))
                 for result in caller.each(functions, candidates[:allowed]) if allowed else ():
                     results.append(result)
@@ -136,14 +135,12 @@ def _run(
                         break
                 count = allowed if caller.vectorized else len(results)
                 if count < len(candidates):
-                    return evolution.finished(
-                        "time" if count < allowed else "evaluations", scored(count)
-                    )
+                    return run.finished("time" if count < allowed else "evaluations", scored(count))
                 children, results = scored(count), []
-                evolution.advance(children)
+                run.advance(children)
                 idle, now = 0 if count else idle + counts_idle, time.monotonic()
                 if now - saved > _SECONDS_BETWEEN_CHECKPOINTS:
-                    evolution.save()
+                    run.save()
                     saved, before = time.monotonic(), share
                     share = max(
                         done.generation / limits.generations if limits.generations else 0,
@@ -155,25 +152,25 @@ def _run(
                     )
     except KeyboardInterrupt:
         some = results and not caller.vectorized
-        return evolution.finished("interrupted", scored(len(results)) if some else None)
-    return evolution.finished(stopped)
+        return run.finished("interrupted", scored(len(results)) if some else None)
+    return run.finished(stopped)
 
 
-def _check_same_problem(evolution: Evolution, functions: list[Function]) -> None:
+def _check_same_problem(run: Run, functions: list[Function]) -> None:
     """Refuse a checkpoint whose best candidate now steadily gets another score."""
-    best, caller = evolution.search.state.best.take(slice(1)), evolution.caller
+    best, caller = run.search.state.best.take(slice(1)), run.caller
 
     def again() -> Any:
         results = list(caller.each(functions, best.genes))
         breaches = caller.joined(results, 1) if len(functions) > 1 else None
-        signs = evolution.search.settings.signs
+        signs = run.search.settings.signs
         return np.append(*costs_and_misses(caller.joined(results, 0), breaches, 1, signs))
 
     if len(best.genes):
         now, kept = again(), np.append(best.costs, best.misses)
         if not np.allclose(now, kept, 1e-9, 1e-12, True) and np.array_equal(now, again()):
             raise InputError(
-                f"The fitness or the constraint has changed since {evolution.checkpoint} was "
+                f"The fitness or the constraint has changed since {run.checkpoint} was "
                 "written. Name another checkpoint."
             )
 

@@ -13,7 +13,7 @@ from inducta.data.identifiers import names_rows
 from inducta.data.options import file_options
 from inducta.data.roles import Roles
 from inducta.data.schema import Kind, spell
-from inducta.data.source import FILE_WEIGHTS, Source
+from inducta.data.source import Source
 from inducta.data.targets import target_column
 from inducta.read.table import open_table
 
@@ -43,35 +43,29 @@ def inspect(
     """
     source = open_table(table, file_options(reading), sought=[target] if target else ())
     roles = Roles(target, names(ignore), names(categorical), names(use), weight, task=task)
-    roles = roles.as_named_in(source)
-    weight = roles.weight or (FILE_WEIGHTS if FILE_WEIGHTS in source.columns else None)
-    left = [name for name in source.columns if name not in (*roles.ignore, weight)]
-    target = roles.target or (left[-1] if left else None)
+    with without_notices():
+        roles = roles.settled(source)
     source = infer_types(source, {*roles.categorical, *roles.ignore})
-    rows = [_described(source, name, roles, target, weight) for name in source.columns]
+    rows = [_described(source, name, roles) for name in source.columns]
     return pl.DataFrame(rows, _SCHEMA, orient="row")
 
 
-def _described(
-    source: Source, name: str, roles: Roles, target: str | None, weight: str | None
-) -> tuple[Any, ...]:
+def _described(source: Source, name: str, roles: Roles) -> tuple[Any, ...]:
     series = source.series(name)
     if (kind := kind_of(series)) is None:
         return name, "other", series.null_count(), None, "set aside", ""
     column = encode(series, Kind.CATEGORY if name in roles.categorical else kind)
     known = series.filter(column.known())
-    role = "ignored" if name in roles.ignore else "weight" if name == weight else "attribute"
-    if name == target:
-        role, task = "target", "classification" if name in roles.categorical else roles.task
+    role = "ignored" if name in roles.ignore else "weight" if name == roles.weight else "attribute"
+    if name == roles.target:
+        role = "target"
         try:
             with without_notices():
-                quantity = target_column(series, name, task).attribute.ordered
+                quantity = target_column(series, name, roles.task).attribute.ordered
             role = "target (quantity)" if quantity else "target (classes)"
         except (InputError, LimitError) as error:
             notice(str(error))
-    elif (
-        role == "attribute" and name not in (*roles.use, *roles.categorical) and names_rows(column)
-    ):
+    elif role == "attribute" and not roles.keeps(name) and names_rows(column):
         role = "names the rows"
 
     distinct = known.n_unique()

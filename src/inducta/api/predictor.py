@@ -22,14 +22,15 @@ from inducta.data.schema import spell
 from inducta.data.source import Source
 from inducta.model.decider import Decider
 from inducta.model.neural.network import Network
+from inducta.model.version_space import VersionSpace
 from inducta.read.table import open_table
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Predictor(Saveable, Result):
-    """A tree, rules, a perceptron or a network. `print` shows it."""
+class TableModel(Saveable, Result):
+    """A model of a table's target."""
 
-    model: Decider | Network
+    model: Decider | Network | VersionSpace
     # Models of at most so many leaves or rules, if they were asked for.
     other_sizes: Mapping[int, Predictor] = field(default_factory=dict)
 
@@ -37,6 +38,26 @@ class Predictor(Saveable, Result):
     def target(self) -> str:
         """The name of the column that the model predicts."""
         return self.model.target.name
+
+    @cached_property
+    def columns(self) -> tuple[str, ...]:
+        """The columns that the model uses, which a table must have to be predicted."""
+        return tuple(self.model.attributes[at].name for at in self.model.used_columns)
+
+    def matched(
+        self, table: Table, *, threads: int | None = None, **reading: Any
+    ) -> tuple[dict[int, Column], int, int | None]:
+        """The columns that the model uses, read with the training types; the rows; the threads."""
+        source = open_table(table, file_options(reading), self.columns)
+        used = {at: self.model.attributes[at] for at in self.model.used_columns}
+        return match_columns(source, used, threads), source.n_rows, threads
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Predictor(TableModel):
+    """A tree, rules, a perceptron or a network. `print` shows it."""
+
+    model: Decider | Network
 
     @property
     def size(self) -> int:
@@ -53,11 +74,6 @@ class Predictor(Saveable, Result):
         """The classes, in the order of the columns of `predict_proba`. Regression has none."""
         values = self.model.target.categories
         return frozen(np.array(values, object if self.model.target.holds_text else None))
-
-    @cached_property
-    def columns(self) -> tuple[str, ...]:
-        """The columns that the model uses, which a table must have to be predicted."""
-        return tuple(self.model.attributes[at].name for at in self.model.used_columns)
 
     @abstractmethod
     def predict(
@@ -76,14 +92,6 @@ class Predictor(Saveable, Result):
         """Each row's probability of each class, in the order of `classes`."""
         self.check_classes("probabilities")
         return self.model.shares(*self.matched(table, **reading))
-
-    def matched(
-        self, table: Table, *, threads: int | None = None, **reading: Any
-    ) -> tuple[dict[int, Column], int, int | None]:
-        """The columns that the model uses, read with the training types; the rows; the threads."""
-        source = open_table(table, file_options(reading), self.columns)
-        used = {at: self.model.attributes[at] for at in self.model.used_columns}
-        return match_columns(source, used, threads), source.n_rows, threads
 
     def encoded(self, table: Table, **reading: Any) -> Source:
         """Those columns as a table, which later calls need not read again."""

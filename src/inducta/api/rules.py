@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from inducta.api.readable import ReadableModel
 from inducta.api.result import with_notices
@@ -19,9 +19,6 @@ from inducta.learn.rules.build import build_rules
 from inducta.learn.rules.settings import Algorithm, RuleSettings
 from inducta.model.rule_steps import RuleStep
 from inducta.model.rules import RuleList
-
-if TYPE_CHECKING:
-    pass
 
 
 @dataclass(frozen=True, eq=False, repr=False)

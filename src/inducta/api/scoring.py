@@ -54,14 +54,18 @@ class Evaluation:
         return f"<Evaluation: {' '.join(str(self).splitlines()[0].split())}>"
 
 
-def evaluate(model: Predictor | Concept, table: Table, **reading: Any) -> Evaluation:
+def evaluate(
+    model: Predictor | Concept, table: Table, *, threads: int | None = None, **reading: Any
+) -> Evaluation:
     """Score a model on a table that has its target. Rows are weighted as in training."""
     others = {size: own.model for size, own in model.other_sizes.items()}
     source = open_table(table, file_options(reading), sought=[model.target], lazily=True)
-    return Evaluation(on_table(model.model, others, source))
+    return Evaluation(on_table(model.model, others, source, threads))
 
 
-def on_table(model: Model | VersionSpace, others: Mapping[int, Model], source: Source) -> Estimate:
+def on_table(
+    model: Model | VersionSpace, others: Mapping[int, Model], source: Source, threads: int | None
+) -> Estimate:
     """The scores of a model, and of any others whose columns the table has."""
     others = {
         size: own
@@ -69,9 +73,11 @@ def on_table(model: Model | VersionSpace, others: Mapping[int, Model], source: S
         if all(own.attributes[at].name in source.columns for at in own.used_columns)
     }
     needed = sorted({at for own in (model, *others.values()) for at in own.used_columns})
-    data = match_labelled(source, model.attributes, needed, model.target, model.weight_name)
-    sizes = tuple(Size(size, score(own, data, "")) for size, own in others.items())
-    return Estimate(score(model, data, f"on {source.name}"), sizes, ())
+    data = match_labelled(
+        source, model.attributes, needed, model.target, model.weight_name, threads
+    )
+    sizes = tuple(Size(size, score(own, data, "", threads)) for size, own in others.items())
+    return Estimate(score(model, data, f"on {source.name}", threads), sizes, ())
 
 
 def cross_validate(

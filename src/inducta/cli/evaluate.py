@@ -18,6 +18,7 @@ def evaluate(
     output: Path | None = None,
     report: Path | None = None,
     json: bool = False,
+    threads: int | None = None,
 ) -> None:
     """Score a saved model on rows whose classes are known.
 
@@ -27,10 +28,11 @@ def evaluate(
         output: Write the result to a .txt, .json, .md or .tex file.
         report: Write a report to this HTML file.
         json: Print the result as one JSON object.
+        threads: The most threads to use. By default, one for each core.
     """
     to = Delivery(output, json, report).checked(TEXT_FORMATS, [model, file])
     loaded = load_predictor(model)
-    scores = scoring.evaluate(loaded, file, **vars(reading))
+    scores = scoring.evaluate(loaded, file, threads=threads, **vars(reading))
     record = {"rows": scores.rows, "target": loaded.target, "size": loaded.size}
     to.write_report(lambda: loaded._page(scores.estimate))
     to.send(lambda: scores_blocks(scores.scores), lambda: record | scores_record(scores.scores))

@@ -133,7 +133,7 @@ class Lesson:
         model = learner(data, steps=steps, seed=run.seed, **sized if self._test else options)
         estimate: Estimate | None = None
         if self._test:
-            estimate = on_table(*plain_models(model), self._test)
+            estimate = on_table(*plain_models(model), self._test, run.threads)
         elif len(data) > 1:
             with connected(run.scheduler) as client:
                 validation = Validation(run.folds, run.seed, run.threads, crew_for(client))

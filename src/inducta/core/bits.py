@@ -7,6 +7,9 @@ import numpy as np
 from inducta.core.arrays import Array
 from inducta.core.kernel import helper, instruction
 
+# 2**64 over the golden ratio. Multiplying by it scatters neighbouring numbers (Knuth).
+GOLDEN = np.uint64(0x9E37_79B9_7F4A_7C15)
+
 
 @instruction("ctpop")
 def count_bits(word: Any) -> int:

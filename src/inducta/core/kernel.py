@@ -114,6 +114,12 @@ class Kernel[**Arguments, Result]:
         return result
 
 
+def expect(work: float) -> None:
+    """Say what a whole job will take. If that is past the budget, none is spent on starting it."""
+    if work > _Process.budget:
+        _Process.budget = -1
+
+
 def kernel[**Arguments, Result](source: Callable[Arguments, Result]) -> Kernel[Arguments, Result]:
     """Make a function a kernel."""
     return Kernel(source)

@@ -6,7 +6,7 @@ from inducta.core.arrays import Array, pieces
 from inducta.core.errors import check_range
 from inducta.core.kernel import kernel
 from inducta.data.dataset import Column
-from inducta.data.intervals import cuts_by_frequency, sorted_keys
+from inducta.data.intervals import cuts_in, gaps_by_frequency, sorted_keys
 from inducta.data.schema import BLANK_KEY, Attribute
 
 MOST_BINS = 255
@@ -69,7 +69,7 @@ def binned(column: Column, most: int | None) -> Column:
     keys = sorted_keys(column)
     changes = keys[1:] != keys[:-1]
     exact = np.count_nonzero(changes) < most
-    inner = keys[:-1][changes] if exact else cuts_by_frequency(column, keys, most)
+    inner = keys[:-1][changes] if exact else cuts_in([column], [gaps_by_frequency(keys, most)])[0]
     ends = np.append(inner, keys[-1:])
     del keys, changes
     edges = np.append(ends, np.full(_BLANK_BIN + 1 - len(ends), BLANK_KEY - 1))

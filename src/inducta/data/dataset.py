@@ -117,6 +117,20 @@ class Dataset:
             weights[present] = totals.sum() / (present.sum() * totals[present])
         return weights
 
+    def weights_with(self, class_weights: Array) -> Array | None:
+        """Each row's weight times its class's, or None if all are 1."""
+        if (class_weights == 1).all():
+            return self.weights
+        weights: Array = class_weights[self.labels]
+        return weights if self.weights is None else weights * self.weights
+
+    def counts_with(self, class_weights: Array) -> Array | None:
+        """The same, scaled so that limits and error estimates can take their sum for the rows."""
+        weights = self.weights_with(class_weights)
+        if weights is None or self.weights is None or self.weights_count_rows:
+            return weights
+        return weights / float(self.weights.mean())
+
     def summed(self, groups: Array, n_groups: int) -> Array:
         """Each group's weight in each class; or its weight, mean and variance of the target."""
         if not self.regression:

@@ -1,6 +1,8 @@
 """A frame's columns, encoded to learn from."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -85,11 +87,14 @@ def factorise(series: pl.Series) -> tuple[list[Value], Array]:
 
 
 def factorise_words(cells: Sequence[str | None]) -> tuple[list[Value], Array]:
-    """The same for Python's strings, which keep their hashes."""
-    places: dict[Any, int] = dict.fromkeys(cells, BLANK_CODE)
-    words: list[Any] = sorted(places.keys() - {None, *ALWAYS_BLANK})
-    places.update(zip(words, range(len(words)), strict=True))
-    return words, np.fromiter(map(places.__getitem__, cells), _code_type(len(words)), len(cells))
+    """The same for Python's strings, which keep their hashes. Mixed types raise TypeError."""
+    met: dict[Any, int] = defaultdict(count().__next__)
+    firsts = np.fromiter(map(met.__getitem__, cells), np.int32, len(cells))
+    blanks = {None, *ALWAYS_BLANK}
+    words: list[Any] = sorted(own for own in met if own not in blanks)
+    places: Array = np.full(len(met), BLANK_CODE, _code_type(len(words)))
+    places[[met[own] for own in words]] = np.arange(len(words))
+    return words, places.take(firsts)
 
 
 def distinct_codes(series: pl.Series) -> tuple[pl.Series, Array]:

@@ -30,13 +30,17 @@ def by_width(column: Column, bins: int) -> Array:
     return np.unique(attribute.keys(cuts))
 
 
-def by_frequency(column: Column, bins: int, weights: Array | None = None) -> Array:
-    """Cuts that divide the rows as equally as ties allow."""
-    if weights is None:
-        return cuts_by_frequency(column, sorted_keys(column), bins)
-    keys = column.keys()
-    order = np.argsort(keys, kind="stable")[: np.count_nonzero(column.known())]
-    return cuts_by_frequency(column, keys[order], bins, np.append(0, weights[order].cumsum()))
+def by_frequency(columns: Sequence[Column], bins: int, weights: Array | None = None) -> list[Array]:
+    """For each column, cuts that divide the rows as equally as ties allow."""
+
+    def gaps(column: Column) -> Array:
+        if weights is None:
+            return gaps_by_frequency(sorted_keys(column), bins)
+        keys = column.keys()
+        order = np.argsort(keys, kind="stable")[: np.count_nonzero(column.known())]
+        return gaps_by_frequency(keys[order], bins, np.append(0, weights[order].cumsum()))
+
+    return cuts_in(columns, list(map(gaps, columns)))
 
 
 def sorted_keys(column: Column) -> Array:
@@ -46,17 +50,27 @@ def sorted_keys(column: Column) -> Array:
     return keys[: keys.searchsorted(BLANK_KEY)]
 
 
-def cuts_by_frequency(column: Column, keys: Array, bins: int, below: Array | None = None) -> Array:
-    """The same, from the sorted keys. `below` is the weight before each, if they have weights."""
+def gaps_by_frequency(keys: Array, bins: int, below: Array | None = None) -> Array:
+    """The sorted keys on each side of each such cut. `below` is the weight before each key."""
     if not len(keys) or keys[0] == keys[-1]:
-        return np.empty(0, np.int64)
+        return np.empty((0, 2), np.int64)
     wanted = (len(keys) if below is None else below[-1]) * np.arange(1, bins) / bins
     places = wanted.astype(np.int64) if below is None else below.searchsorted(wanted, "right") - 1
     # Each cut goes to the nearer end of the run of equal keys in which it falls.
     first, end = (keys.searchsorted(keys.take(places, mode="clip"), side) for side in _SIDES)
     middle = (first + end if below is None else below[first] + below[end]) / 2
     cuts = np.unique(np.where((end == len(keys)) | ((wanted <= middle) & (first > 0)), first, end))
-    return roundest_between([column], np.zeros_like(cuts), keys[cuts - 1], keys[cuts])
+    return np.column_stack([keys[cuts - 1], keys[cuts]])
+
+
+def cuts_in(columns: Sequence[Column], gaps: Sequence[Array]) -> list[Array]:
+    """A round threshold in each gap of each column."""
+    if not columns:
+        return []
+    counts = [len(own) for own in gaps]
+    which = np.repeat(np.arange(len(columns)), counts)
+    cuts = roundest_between(columns, which, *np.concatenate(gaps).T)
+    return np.split(cuts, np.cumsum(counts)[:-1])
 
 
 def at_points(column: Column, points: Sequence[Any]) -> Array:

@@ -52,7 +52,7 @@ class Lists(NamedTuple):
     def tally(self, n_codes: int) -> Array:
         """How often each code occurs."""
         counts = np.zeros(n_codes, np.int64)
-        _tally.sized(len(self.codes) // 3)(self.codes, counts)
+        _tally.sized(len(self.codes))(self.codes, counts)
         return counts
 
     def transposed(self, n_codes: int) -> Lists:

@@ -65,6 +65,7 @@ def match_labelled(
     needed: Sequence[int],
     target: Attribute,
     weight_name: str | None,
+    threads: int | None = None,
 ) -> Dataset:
     """Rows with their classes, to score or prune on. Columns that are not needed come back blank.
 
@@ -79,7 +80,9 @@ def match_labelled(
         weights = weights_of(
             match(source.cells(weight_name), Attribute(weight_name, Kind.NUMBER), source)
         )
-    matched = match_columns(source, {position: attributes[position] for position in needed})
+    matched = match_columns(
+        source, {position: attributes[position] for position in needed}, threads
+    )
     columns = tuple(
         matched.get(position) or _all_blank(attribute, len(cells))
         for position, attribute in enumerate(attributes)

@@ -1,9 +1,10 @@
 """Giving a table's columns their roles: target, weight, attribute, or set aside."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
+import polars as pl
 
 from inducta.core.arrays import Array
 from inducta.core.errors import InputError, listing
@@ -35,16 +36,55 @@ class Roles:
     weight_kind: str = "auto"
     task: str = "auto"
 
-    def as_named_in(self, source: Source) -> Roles:
-        """The same, with the source's own names."""
-        lists = {
-            own: list(map(source.named, getattr(self, own)))
-            for own in ("ignore", "categorical", "use")
-        }
+    def settled(self, source: Source) -> Roles:
+        """The same, with the source's own names, and with any target or weight that it implies."""
+        ignore, categorical, use = (
+            tuple(map(source.named, own)) for own in (self.ignore, self.categorical, self.use)
+        )
         target, weight = (
             own if own is None else source.named(own) for own in (self.target, self.weight)
         )
-        return replace(self, target=target, weight=weight, **lists)  # type: ignore[arg-type]
+        if weight is None and FILE_WEIGHTS in source.columns and FILE_WEIGHTS not in ignore:
+            weight = FILE_WEIGHTS
+            notice(f"The rows are weighted as {source.name} says. To undo that: --ignore {weight}")
+        left = [name for name in source.columns if name not in (*ignore, weight)]
+        if target is None:
+            if not left:
+                raise InputError(f"No column of {source.name} is left to be the target.")
+            target = left[-1]
+            notice(f"The target is the last column, {target!r}. Choose another with --target.")
+        elif target not in left:
+            other = "the weight" if target == weight else "ignored"
+            raise InputError(f"Column {target!r} cannot be both the target and {other}.")
+        task = "classification" if target in categorical else self.task
+        return Roles(target, ignore, categorical, use, weight, self.weight_kind, task)
+
+    def keeps(self, name: str) -> bool:
+        """Whether a column is to be used even if it seems only to name the rows."""
+        return name in self.use or name in self.categorical
+
+
+@dataclass(frozen=True)
+class _Compactor:
+    """Encodes each attribute as soon as it is read, so that raw ones are never held together."""
+
+    roles: Roles
+    bins: int | None
+    # The columns of names that were replaced by the rows' numbers.
+    numbered: set[str] = field(default_factory=set)
+
+    def __call__(self, name: str, cells: Cells) -> Cells:
+        roles, kind = self.roles, kind_of(cells)
+        if name in (roles.target, roles.weight) or not kind:
+            return cells
+        if isinstance(cells, pl.Series) and not roles.keeps(name) and many_names(cells):
+            self.numbered.add(name)
+            numbers = np.arange(1, len(cells) + 1, dtype=np.uint32)
+            return Column(Attribute(name, Kind.NUMBER), numbers)
+        column = encode(cells, Kind.CATEGORY if name in roles.categorical else kind)
+        if self.bins is None or (not roles.keeps(name) and names_rows(column)):
+            return column
+        return binned(column, self.bins)
 
 
 def prepare(
@@ -55,64 +95,26 @@ def prepare(
     memory: float | None = None,
 ) -> Dataset:
     """The rows and columns to learn from. With `bins`, each ordered one takes a byte a row."""
-    roles = roles.as_named_in(source)
-    weight = roles.weight
-    if weight is None and FILE_WEIGHTS in source.columns and FILE_WEIGHTS not in roles.ignore:
-        weight = FILE_WEIGHTS
-        notice(f"The rows are weighted as {source.name} says. To undo that: --ignore {weight}")
-    names = [name for name in source.columns if name not in (*roles.ignore, weight)]
-    target = _target_name(source, roles, names, weight)
+    roles = roles.settled(source)
+    target, weight = str(roles.target), roles.weight
     if not source.n_rows:
         raise InputError(f"There are no rows in {source.name}, only the names of the columns.")
-
-    names.remove(target)
-    wanted = [*names, target] + ([] if weight is None else [weight])
-    categorical, kept = set(roles.categorical), {*roles.use, *roles.categorical}
-    source, on_disk = source.only(wanted), isinstance(source.columns, LazyColumns)
+    names = [name for name in source.columns if name not in (*roles.ignore, weight, target)]
+    on_disk = isinstance(source.columns, LazyColumns)
+    source = source.only([*names, target] + ([] if weight is None else [weight]))
     if on_disk or memory:
         check_fits(source, bool(bins), memory or machine_memory())
 
-    numbered = set[str]()
-
-    def compact(name: str, cells: Cells) -> Cells:
-        """Each column as soon as it is read, so that the raw ones are never held together."""
-        if (
-            not (on_disk or bins is not None)
-            or name in (target, weight)
-            or not (kind := kind_of(cells))
-        ):
-            return cells
-        if name not in kept and many_names(cells):
-            numbered.add(name)
-            return Column(
-                Attribute(name, Kind.NUMBER), np.arange(1, source.n_rows + 1, dtype=np.uint32)
-            )
-        column = encode(cells, Kind.CATEGORY if name in categorical else kind)
-        return (
-            binned(column, bins)
-            if bins is not None and (name in kept or not names_rows(column))
-            else column
-        )
-
-    source = infer_types(source, categorical, compact)
-
-    task = "classification" if target in categorical else roles.task
-    labels = _worded(target_column(source.cells(target), target, task), source)
-    columns, row_names = _attributes(source, names, categorical, kept, numbered, threads)
+    compact = _Compactor(roles, bins)
+    if on_disk or bins is not None:
+        source = infer_types(source, roles.categorical, compact)
+    else:
+        source = infer_types(source, roles.categorical)
+    labels = _worded(target_column(source.cells(target), target, roles.task), source)
+    columns, row_names = _attributes(source, names, roles, compact.numbered, threads)
     data = Dataset(columns, labels, row_names=row_names)
     if weight is not None:
-        if kind_of(source.cells(weight)) is not Kind.NUMBER:
-            raise InputError(f"The weights, in {weight!r}, must be numbers.")
-        data = weighted(data, encode(source.cells(weight), Kind.NUMBER), roles.weight_kind)
-        if (
-            roles.weight_kind == "auto"
-            and data.weights is not None
-            and not (data.weights % 1).any()
-        ):
-            kinds = ("counts", "relative") if data.weights_count_rows else ("relative", "counts")
-            notice(
-                f"The weights are taken as {kinds[0]}. If they are not: --weight-kind {kinds[1]}"
-            )
+        data = _weighted(data, source.cells(weight), weight, roles.weight_kind)
     return usable_rows(data, source.name)
 
 
@@ -142,16 +144,14 @@ def every_column(
     return usable_rows(data, source.name)
 
 
-def _target_name(source: Source, roles: Roles, names: list[str], weight: str | None) -> str:
-    if roles.target is None:
-        if not names:
-            raise InputError(f"No column of {source.name} is left to be the target.")
-        notice(f"The target is the last column, {names[-1]!r}. Choose another with --target.")
-        return names[-1]
-    if roles.target not in names:
-        other = "the weight" if roles.target == weight else "ignored"
-        raise InputError(f"Column {roles.target!r} cannot be both the target and {other}.")
-    return roles.target
+def _weighted(data: Dataset, cells: Cells, name: str, weight_kind: str) -> Dataset:
+    if kind_of(cells) is not Kind.NUMBER:
+        raise InputError(f"The weights, in {name!r}, must be numbers.")
+    data = weighted(data, encode(cells, Kind.NUMBER), weight_kind)
+    if weight_kind == "auto" and data.weights is not None and not (data.weights % 1).any():
+        taken, other = ("counts", "relative") if data.weights_count_rows else ("relative", "counts")
+        notice(f"The weights are taken as {taken}. If they are not: --weight-kind {other}")
+    return data
 
 
 def _encoded(
@@ -178,21 +178,16 @@ def _worded(column: Column, source: Source) -> Column:
 
 
 def _attributes(
-    source: Source,
-    names: list[str],
-    categorical: set[str],
-    kept: set[str],
-    numbered: set[str],
-    threads: int | None,
+    source: Source, names: list[str], roles: Roles, numbered: set[str], threads: int | None
 ) -> tuple[tuple[Column, ...], Column | None]:
     """The columns to learn from, and the first of those that only name the rows."""
-    columns = _encoded(source, names, categorical, threads)
+    columns = _encoded(source, names, set(roles.categorical), threads)
     if nested := [name for name, column in columns.items() if not column]:
         notice(f"Set aside {listing(nested)}: only numbers, dates and categories can be used.")
 
     usable, naming = [], []
     for name, column in columns.items():
-        if column and name not in kept and (name in numbered or names_rows(column)):
+        if column and not roles.keeps(name) and (name in numbered or names_rows(column)):
             naming.append(column)
             notice(f"Set aside {name!r}, which only names the rows. To keep it: --use {name!r}")
         elif column:

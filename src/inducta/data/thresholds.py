@@ -29,9 +29,10 @@ def roundest_between(columns: Sequence[Column], which: Array, low: Array, high: 
                 )
             elif kind is Kind.NUMBER:
                 whole = (below == np.floor(below)) & (above == np.floor(above))
+                integral = np.zeros(len(columns), np.bool_)
                 for position in np.unique(which[own][whole]).tolist():
-                    if not _all_whole(columns[position].values):
-                        whole[which[own] == position] = False
+                    integral[position] = _all_whole(columns[position].values)
+                whole &= integral[which[own]]
                 numbers = _roundest_decimal(*_finite(below, above), whole)
             else:
                 steps = np.array(_DAY_TO_MICROSECOND if kind is Kind.DATETIME else [1.0])[:, None]

@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 
 from inducta.core.arrays import Array
+from inducta.core.bits import GOLDEN
 from inducta.core.errors import InputError
 from inducta.core.events import Tally, announce
 from inducta.core.limits import MAX_PURCHASES, check_limit
@@ -36,7 +37,6 @@ _EACH_PURCHASE, _EACH_BASKET = 24, 80
 # A cluster's cores get a part each, unless that would leave one with fewer purchases than this.
 _WORTH_A_PART = 2_000_000
 _MOST_PARTS = 20_000
-_GOLDEN = np.uint64(0x9E37_79B9_7F4A_7C15)
 
 type Read = tuple[list[Baskets], Tally]
 
@@ -159,7 +159,7 @@ def _hashed(names: pl.Series) -> Array:
     numbers = names.cast(pl.Int64, strict=False)
     if numbers.has_nulls():
         numbers = numbers.fill_null(names.cast(pl.String).hash().reinterpret(signed=True))
-    return (numbers.to_numpy().view(np.uint64) * _GOLDEN >> np.uint64(33)).view(np.int64)
+    return (numbers.to_numpy().view(np.uint64) * GOLDEN >> np.uint64(33)).view(np.int64)
 
 
 def _join(dealt: list[list[_Hand]], by_name: bool) -> _Hand:

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 
 from sqlglot import exp
 
@@ -68,7 +68,7 @@ class Dialect:
         if isinstance(value, float):
             return _sqlite_float(value) if self.name == "sqlite" else self._float(value)
         if isinstance(value, str):
-            return "N" * (self.name == "tsql") + exp.Literal.string(_checked(value)).sql(self.name)
+            return "N" * (self.name == "tsql") + _quoted(value, self.name)
         return str(value)
 
     def _float(self, value: float) -> str:
@@ -119,6 +119,11 @@ def dialect_named(name: str) -> Dialect:
     plain = _OTHER_NAMES.get(plain, plain)
     check_choice("dialect", plain, list(_DIALECTS))
     return _DIALECTS[plain]
+
+
+@lru_cache(2**14)
+def _quoted(text: str, dialect: str) -> str:
+    return exp.Literal.string(_checked(text)).sql(dialect)
 
 
 def _checked(text: str) -> str:

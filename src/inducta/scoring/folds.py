@@ -69,7 +69,7 @@ class Validation:
                 results = crew.run(partial(_nth_trial, learn, folds, self.seed), jobs)
             else:
                 parts = islice(split_folds(data, folds, self.seed), used)
-                results = workers.stream(partial(_trial, learn), parts)
+                results = workers.stream(partial(_trial, learn, self.threads), parts)
             for trial in results:
                 trials.append(trial)
                 done(1)
@@ -77,16 +77,16 @@ class Validation:
 
 
 def _nth_trial(learn: Learner, folds: int, seed: int, data: Dataset, fold: int) -> Trial:
-    return _trial(learn, next(split_folds(data, folds, seed, fold)))
+    return _trial(learn, None, next(split_folds(data, folds, seed, fold)))
 
 
-def _trial(learn: Learner, fold: tuple[Dataset, Dataset]) -> Trial:
+def _trial(learn: Learner, threads: int | None, fold: tuple[Dataset, Dataset]) -> Trial:
     with without_notices():
         start = time.perf_counter()
         model, others = learn(fold[0])
         seconds, rows = time.perf_counter() - start, encoded_as(fold[1], model.attributes)
-        by_size = {size: score(own, rows, "") for size, own in others.items()}
-        return Trial(model, score(model, rows, ""), by_size, seconds)
+        by_size = {size: score(own, rows, "", threads) for size, own in others.items()}
+        return Trial(model, score(model, rows, "", threads), by_size, seconds)
 
 
 def _estimate(trials: list[Trial], method: str) -> Estimate:

@@ -14,11 +14,13 @@ from inducta.model.evaluation import Misses, Model, Scores
 from inducta.model.version_space import VersionSpace
 
 
-def score(model: Model | VersionSpace, data: Dataset, method: str) -> Scores | Misses:
+def score(
+    model: Model | VersionSpace, data: Dataset, method: str, threads: int | None = None
+) -> Scores | Misses:
     """How a model does on rows encoded as its own were. They may have further classes."""
     if isinstance(model, VersionSpace):
         return _concept_scores(model, data, method)
-    rows = dict(enumerate(data.columns)), len(data)
+    rows = dict(enumerate(data.columns)), len(data), threads
     # A tree's or a list's rows are routed once, and share a few probabilities.
     if isinstance(model, Decider):
         outcomes = model.outcomes(*rows)

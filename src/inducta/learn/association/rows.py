@@ -5,10 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from inducta.core.arrays import Array
+from inducta.core.bits import GOLDEN
 from inducta.core.kernel import helper, kernel
 from inducta.data.lists import Lists
-
-_GOLDEN = 0x9E37_79B9_7F4A_7C15
 
 
 class Rows(NamedTuple):
@@ -39,8 +38,8 @@ def make_rows(baskets: Lists, n_items: int, ranked: Array) -> Rows:
     ranks = np.full(n_items, -1, np.int32)
     ranks[ranked] = np.arange(len(ranked))
     # A row's hash is the sum of its items' keys, which are small enough not to overflow.
-    keys = (np.arange(n_items, dtype=np.uint64) + np.uint64(1)) * np.uint64(_GOLDEN)
-    keys = (keys ^ keys >> np.uint64(29)) * np.uint64(_GOLDEN) >> np.uint64(32)
+    keys = (np.arange(n_items, dtype=np.uint64) + np.uint64(1)) * GOLDEN
+    keys = (keys ^ keys >> np.uint64(29)) * GOLDEN >> np.uint64(32)
     keys = np.where(ranks >= 0, keys, 0).astype(np.int64)
 
     table = np.zeros(1 << (2 * baskets.size).bit_length(), np.int32)

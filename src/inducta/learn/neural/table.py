@@ -78,10 +78,9 @@ class Coding:
 
         with Workers(self.settings.threads, table.size // 10) as workers:
             workers.map(fill, pieces(count, block_rows(inputs.n_numbers)))
-        weights = np.ones(count) if data.weights is None else data.weights
-        if self.settings.balance:
-            weights = weights * self.class_weights[data.labels]
-        if weights is data.weights and not self.settings.classic:
+        given = data.weights_with(self.class_weights)
+        weights = np.ones(count) if given is None else given
+        if not self.settings.classic:
             weights = weights / weights.mean()
         targets = data.target.values
         if data.regression:

@@ -31,14 +31,13 @@ class Binning:
         # For each column, its thresholds; or the categories with bins, before one for the rest.
         self._edges: list[Array] = []
         codes, sizes = np.empty((len(data), len(data.columns)), np.uint8), []
+        numeric = [own for own in data.columns if own.attribute.ordered]
+        quantiles = iter(by_frequency(numeric, _QUANTILES, weights))
         for at, column in enumerate(data.columns):
             if column.attribute.ordered:
                 own = nodes[(nodes["column"] == at) & (nodes["n_keys"] > 0)]
                 found = tree.splits.keys[own["first_key"][: WIDTH - _QUANTILES - 2]]
-                edges, keys = (
-                    np.union1d(by_frequency(column, _QUANTILES, weights), found),
-                    column.keys(),
-                )
+                edges, keys = np.union1d(next(quantiles), found), column.keys()
                 size, bins = len(edges) + 1, edges.searchsorted(keys)
                 bins[keys == BLANK_KEY] = size
             else:

@@ -52,14 +52,12 @@ def search_rules(
             spent += work
             return spent < budget
 
+        longest = MOST_CONDITIONS if settings.max_depth is None else settings.max_depth
         search = Search(
             binning.bins,
             new_desk(binning.bins),
             judge,
-            min(
-                MOST_CONDITIONS,
-                MOST_CONDITIONS if settings.max_depth is None else settings.max_depth,
-            ),
+            min(longest, MOST_CONDITIONS),
             math.inf if settings.max_rules is None else settings.max_rules,
             np.random.default_rng(settings.seed),
             spend,
@@ -86,18 +84,13 @@ def search_rules(
 
 
 def _judge(data: Dataset, tree: Tree, settings: RuleSettings) -> Judge:
-    weights = np.ones(len(data)) if data.weights is None else data.weights
-    weights = (
-        weights
-        * tree.class_weights[data.labels]
-        / (1 if data.weights_count_rows else weights.mean())
-    )
+    counts = data.counts_with(tree.class_weights)
+    weights = np.ones(len(data)) if counts is None else counts
     total, votes = float(weights.sum()), tree.votes * weights.sum() / tree.votes.sum()
     noise = math.sqrt((total - votes.max(axis=1).sum()).clip(0) / tree.size)
     allowance = _ALLOWANCE * size_allowance(total, total - votes.sum(axis=0).max())
-    per_condition = _PER_CONDITION * max(caution(total), 0.2) + _PER_NOISE * caution(total) * max(
-        noise - 1, 0
-    )
+    care = caution(total)
+    per_condition = _PER_CONDITION * max(care, 0.2) + _PER_NOISE * care * max(noise - 1, 0)
     if settings.max_rules is not None:  # the user has set the size
         allowance, per_condition = 0.0, min(per_condition, (per_condition + _PER_CONDITION) / 2)
     labels, min_rows = data.labels.astype(np.int64), settings.min_leaf or 0

@@ -168,6 +168,7 @@ def _choose(
             continue
         sums, blank, ordered = desk.sums[column], bins.sizes[column], bins.ordered[column]
         count = _line_up(sums, blank, ordered, desk)
+        bits = math.frexp(count)[1]
         with_blanks = ordered and sums[blank, 0] > par * (sums[blank, 0] + sums[blank, 1])
         for backwards in range(2 if ordered else 1):
             above, below = with_blanks * sums[blank, 0], with_blanks * sums[blank, 1]
@@ -176,10 +177,13 @@ def _choose(
                 if length:
                     at = desk.order[count - length if backwards else length - 1]
                     above, below = above + sums[at, 0], below + sums[at, 1]
-                own = _price(length, count, ordered)
+                own = _price(length, count, bits, ordered)
                 merit = above - below - price * own
                 if growing:
-                    merit = (above - par * (above + below)) / math.sqrt(above + below) / own**0.25
+                    lead = above - par * (above + below)
+                    if lead * abs(lead) <= best * best * (above + below):  # which spares the roots
+                        continue
+                    merit = lead / math.sqrt(above + below) / own**0.25
                 if merit > best + _TIE:
                     best, taken, cost = merit, length, own
             if taken >= 0:
@@ -190,11 +194,11 @@ def _choose(
 
 
 @helper
-def _price(length: int, count: int, ordered: bool) -> float:
-    """A condition costs more as it is picked from among more."""
+def _price(length: int, count: int, bits: int, ordered: bool) -> float:
+    """A condition costs more as it is picked from among more. `count` has so many bits."""
     if ordered:
-        return 1 + _PER_BIT * math.frexp(count)[1]
-    return 1 + _PER_BIT * max(min(length, count - length), 1) * (math.frexp(count)[1] - 1)
+        return 1 + _PER_BIT * bits
+    return 1 + _PER_BIT * max(min(length, count - length), 1) * (bits - 1)
 
 
 @helper

@@ -60,9 +60,7 @@ def post_prune(
 ) -> list[Pruned]:
     """The tree's paths, pruned on the held rows, sorted, and without duplicates."""
     paths, labels = zip(*_paths(tree), strict=True)
-    weights = held.weights
-    if tree.balanced:
-        weights = tree.class_weights[held.labels] * (1.0 if weights is None else weights)
+    weights = held.weights_with(tree.class_weights)
     weights = np.array(() if weights is None else weights, np.float64)
     classes, pruned = bitsets_of(held.labels, held.n_classes), list[Pruned]()
     recorded: list[RuleStep] = []

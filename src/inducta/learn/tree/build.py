@@ -6,6 +6,7 @@ from typing import NamedTuple
 from inducta.core.arrays import Array
 from inducta.core.errors import not_found
 from inducta.core.events import notice
+from inducta.core.kernel import expect
 from inducta.core.limits import MAX_ROWS, check_limit
 from inducta.data.dataset import Dataset
 from inducta.data.folds import split_folds
@@ -18,9 +19,10 @@ from inducta.learn.tree.discretise import intervals_of
 from inducta.learn.tree.draft import Draft
 from inducta.learn.tree.error_pruning import prune_and_raise, prune_by_error
 from inducta.learn.tree.grower import Grower
+from inducta.learn.tree.growth import PLAIN_COST_OF_CELL
 from inducta.learn.tree.leaks import report_leak
 from inducta.learn.tree.lookahead import Lookahead
-from inducta.learn.tree.pricing import Prices
+from inducta.learn.tree.pricing import TINY, Prices
 from inducta.learn.tree.recorder import Recorder
 from inducta.learn.tree.settings import Settings
 from inducta.learn.tree.sizing import Sizes
@@ -30,6 +32,8 @@ from inducta.model.tree import Tree
 
 # Without validation rows of the user's, one row in this many is held back to prune on.
 _VALIDATION_PARTS = 3
+# Roughly how often each cell is visited.
+_PASSES, _PASSES_IN_A_SEARCH = 4, 200
 
 
 class Built(NamedTuple):
@@ -50,14 +54,14 @@ def build_tree(data: Dataset, settings: Settings, validation: Dataset | None = N
     if settings.prune == "validation" and validation is None and len(data) > 1:
         data, validation = hold_back(data, settings.seed)
 
+    passes = _PASSES_IN_A_SEARCH if settings.searches and len(data) >= TINY else _PASSES
+    expect(PLAIN_COST_OF_CELL * passes * len(data) * len(data.columns))
     recorder = Recorder(data, settings) if settings.steps else None
     builder = _Builder(settings, data.class_weights(settings.balance))
     others = {}
     if settings.searches:
         unlimited = replace(builder, settings=replace(settings, max_leaves=None, collapse=False))
-        compact = Compact(
-            data, builder.weights(data), builder.class_weights, settings, unlimited.grow
-        )
+        compact = Compact(data, builder.class_weights, settings, unlimited.grow)
         draft, grown = compact.build(recorder)
         if settings.other_sizes:
             wanted = ladder(draft.n_leaves)
@@ -90,7 +94,7 @@ class _Builder:
     def grow(
         self, data: Dataset, recorder: Recorder | None = None, lookahead: Lookahead | None = None
     ) -> Draft:
-        weights = self.weights(data)
+        weights = data.counts_with(self.class_weights)
         cuts = intervals_of(data, weights, self.settings) if self.settings.discretise else {}
         for position, (method, keys) in cuts.items():
             attribute = data.attributes[position]
@@ -114,7 +118,8 @@ class _Builder:
     ) -> Draft:
         settings = self.settings
         if settings.prune == "error" and settings.quinlan:
-            return prune_and_raise(draft, data, self.weights(data), settings.confidence, recorder)
+            weights = data.counts_with(self.class_weights)
+            return prune_and_raise(draft, data, weights, settings.confidence, recorder)
         if settings.prune == "error":
             return prune_by_error(draft, settings.confidence, recorder)
         if settings.prune == "cost-complexity":
@@ -130,15 +135,6 @@ class _Builder:
         if validation is not None:
             return pruning.reduced_error(draft, data, validation, self.class_weights, recorder)
         return draft
-
-    def weights(self, data: Dataset) -> Array | None:
-        """The weights to grow on. Limits and error estimates take their sum for a count of rows."""
-        weights = data.weights
-        if weights is not None and not data.weights_count_rows:
-            weights = weights / weights.mean()
-        if self.settings.balance:
-            weights = self.class_weights[data.labels] * (1.0 if weights is None else weights)
-        return weights
 
 
 def _column_order(data: Dataset, settings: Settings) -> list[Attribute]:

@@ -46,7 +46,6 @@ class Compact:
     """One table, and the ways to grow and to prune its trees."""
 
     data: Dataset
-    weights: Array | None
     class_weights: Array
     settings: Settings
     grow: Grow
@@ -62,7 +61,8 @@ class Compact:
         elif self.data.regression:
             prices, effort, budget = self._validated(greedy, recorder), _FOR_QUANTITIES, _BUDGET
         else:
-            pruner = Pruner(self.data.n_classes, self.weights, self._n_values())
+            weights = self.data.counts_with(self.class_weights)
+            pruner = Pruner(self.data.n_classes, weights, self._n_values())
             prices, effort, budget = pruner.settle(greedy), _BY_DEFAULT, _BUDGET
         if lookahead := self._lookahead(greedy, prices, effort, budget):
             grown, lookahead = self._searched(greedy, lookahead)

@@ -32,7 +32,7 @@ def intervals_of(
             return method, by_entropy(column, data.target, weights)
         if method == "width":
             return method, by_width(column, settings.bins)
-        return method, by_frequency(column, settings.bins, weights)
+        return method, by_frequency([column], settings.bins, weights)[0]
 
     chosen = [at for at, own in enumerate(data.attributes) if own.ordered or own.name in given]
     with Workers(settings.threads, len(data)) as workers:

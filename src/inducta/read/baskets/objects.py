@@ -22,6 +22,7 @@ from inducta.data.baskets import (
     item_names,
     recoded,
 )
+from inducta.data.cells.blanks import ALWAYS_BLANK
 from inducta.data.encoding import factorise_words
 from inducta.read.frames import from_array
 
@@ -77,10 +78,10 @@ def basket_of(items: Any) -> list[Any]:
 
 
 def _coded(items: list[Any]) -> tuple[pl.Series, Any]:
-    if items and type(items[0]) is str and set(map(type, items)) == {str}:
-        words, codes = factorise_words(items)
-        return item_names(words), codes
     try:
+        if items and type(items[0]) is str and items[0] not in ALWAYS_BLANK:
+            words, codes = factorise_words(items)
+            return item_names(words), codes
         return coded(pl.Series(items))
     except TypeError, OverflowError, pl.exceptions.PolarsError:  # they are of several types
         cells = from_array("item", np.fromiter(items, object))

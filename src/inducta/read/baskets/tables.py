@@ -152,7 +152,7 @@ def _values(column: Column, options: Options) -> tuple[list[str], Array, list[st
         if earlier := options.earlier.cuts.get(attribute.name):
             cuts = at_points(column, earlier)
     elif len(distinct) > bins:
-        cuts = by_frequency(column, bins)
+        (cuts,) = by_frequency([column], bins)
     points, places = [spell(attribute.value(key)) for key in cuts.tolist()], cuts.searchsorted(keys)
     places[~known] = -1
     if cuts is distinct:
