@@ -121,6 +121,16 @@ def test_case_may_carry_meaning(write, notices, cells):
     assert read_table(write("x\n" + "\n".join(cells)), spellings="merge")["x"].n_unique() == 1
 
 
+@pytest.mark.parametrize("rows", [3_000, 24_000])
+def test_a_long_column_is_read_as_its_values_would_be(write, rows):
+    pools = [["a", "b", ""], ["yes", "yes", "Yes"], [" a", "b", "b"], ["007", "7", "1"]]
+    pools += [["1", "NA", "2"], ["true", "false", ""], ["2024-01-02"] * 3, ["1.5", "2", "$3"]]
+    lines = ["\t".join(row) for row in zip(*pools, strict=True)] * (rows // 3)
+    table = read_table(write("\n".join(["\t".join(f"c{at}" for at in range(8)), *lines])))
+    for own, pool in zip(table, pools, strict=True):
+        assert own.to_list() == column(write, *pool * 4)[:3] * (rows // 3)
+
+
 def test_a_wide_table_is_read_as_each_of_its_columns_would_be(write, notices):
     pools = [
         ["1", "2", ""],

@@ -225,3 +225,29 @@ def test_an_ascii_locale(write):
     command = [*COMMAND, "tree", file, "--target", "city", "--algorithm", "id3", "--steps"]
     ran = subprocess.run(command, env=os.environ | plain, capture_output=True, check=True)
     assert b"Tree for city" in ran.stdout
+
+
+@pytest.mark.parametrize("learner", ["tree", "c45", "binned", "rules", "perceptron"])
+@pytest.mark.parametrize("taught", range(2))
+def test_percentages_mean_the_same_in_a_sheet_and_in_its_csv(write, tmp_path, learner, taught):
+    tenths = [(at * 37) % 400 for at in range(120)]
+    classes = ["high" if own > 123 else "low" for own in [*tenths, 123, 1200]]
+    pairs = list(zip([*tenths, 123, 1200], classes, strict=True))
+    files = [
+        write("rate,y\n" + "".join(f"{own / 10}%,{y}\n" for own, y in pairs)),
+        write(as_workbook(a=[["rate", "y"], *([own / 1000, y] for own, y in pairs)]), "a.xlsx"),
+    ]
+    options = {"c45": {"algorithm": "c45"}, "binned": {"bins": 255}}.get(learner, {})
+    learned = getattr(inducta, f"learn_{learner}", inducta.learn_tree)(files[taught], **options)
+    learned.save(tmp_path / "model.json")
+    model, expected = inducta.load(tmp_path / "model.json"), learned.predict(files[taught])
+    assert (expected == classes).mean() > 0.9
+    assert model.predict(files[1 - taught]).tolist() == expected.tolist()
+    assert inducta.evaluate(model, files[1 - taught]).accuracy == (expected == classes).mean()
+
+
+def test_whole_percentages_in_a_sheet_keep_their_scale(write):
+    sheet = write(as_workbook(a=[["rate", "y"], *([at, at > 12] for at in range(40))]), "a.xlsx")
+    signed = write("rate,y\n" + "".join(f"{at}%,{at > 12}\n" for at in range(40)))
+    for one, other in ((sheet, signed), (signed, sheet)):
+        assert inducta.evaluate(inducta.learn_tree(one), other).accuracy == 1

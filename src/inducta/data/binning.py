@@ -28,6 +28,9 @@ class Binned(Column):
         self._bins, self.ends, self.exact, self._rows = bins, ends, exact, rows
         self._keys = np.append(ends, np.full(_BLANK_BIN + 1 - len(ends), BLANK_KEY))
 
+    def __replace__(self, /, attribute: Attribute) -> Binned:  # type: ignore[override]
+        return Binned(attribute, self._bins, self.ends, self.exact, self._rows)
+
     @property
     def values(self) -> Array:
         """Each row's bin."""

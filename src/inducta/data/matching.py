@@ -12,6 +12,7 @@ from inducta.core.events import counted_notice, notice
 from inducta.core.threads import Workers
 from inducta.data.cells.blanks import ALWAYS_BLANK, BLANK_WORDS, tidy
 from inducta.data.cells.numbers import parse_numbers
+from inducta.data.cells.percentages import as_in_training
 from inducta.data.cells.spellings import known_spellings, report_merged
 from inducta.data.cells.types import as_ordered
 from inducta.data.dataset import Column, Dataset
@@ -165,6 +166,8 @@ def _ordered(series: pl.Series, attribute: Attribute, source: Source) -> pl.Seri
                 f"has {parsed.strays[0]!r}."
             )
         parsed.report_strays(what)
+        if attribute.percent and not dates:
+            return as_in_training(cells, parsed.values, source.workbook, attribute.percent)
         return parsed.values
     if series.dtype.is_float() and not series.is_not_nan().any():  # pandas' empty column
         return series.cast(pl.Int32, strict=False).cast(pl.Date) if dates else series

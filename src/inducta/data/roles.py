@@ -1,7 +1,8 @@
 """Giving a table's columns their roles: target, weight, attribute, or set aside."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from copy import replace
+from dataclasses import dataclass, field
 
 import numpy as np
 import polars as pl
@@ -171,7 +172,7 @@ def _encoded(
 
 
 def _worded(column: Column, source: Source) -> Column:
-    """A column that knows the other spellings of its blanks and its categories."""
+    """A column that knows how it was written."""
     if not any(wording := source.wordings.get(column.attribute.name, Wording())):
         return column
     return replace(column, attribute=replace(column.attribute, **wording._asdict()))

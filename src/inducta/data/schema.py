@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from enum import StrEnum
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
@@ -16,6 +17,8 @@ from inducta.core.arrays import Array
 from inducta.core.kernel import kernel
 
 Value = str | bool | int | float | date | datetime
+# How a file held what may be percentages: as 15%, or as a workbook's 0.15.
+Percent = Literal["signs", "fractions"]
 
 # Above the key of infinity, with the low bits left free for sorting.
 BLANK_KEY = 2**63 - 2**40
@@ -50,6 +53,7 @@ class Attribute:
     blanks: tuple[str, ...] = ()
     # Other spellings that the training file had, each with its category.
     spellings: tuple[tuple[str, str], ...] = ()
+    percent: Percent | None = None
 
     def __hash__(self) -> int:
         return hash(self.name)  # there may be very many categories

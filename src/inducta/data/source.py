@@ -12,6 +12,7 @@ from inducta.data.cells.numbers import POINT, Marks
 from inducta.data.dataset import Column
 from inducta.data.names import resolved
 from inducta.data.options import USUAL, DateOrder, FileOptions
+from inducta.data.schema import Percent
 
 # Rows' weights that come with a file, as in ARFF, arrive in a column of this name.
 FILE_WEIGHTS = "@weight"
@@ -21,10 +22,11 @@ Cells = pl.Series | Column
 
 
 class Wording(NamedTuple):
-    """In a column of words: those that were read as blanks, and each stray spelling's word."""
+    """How a column was written. Its `Attribute` keeps these, to read later files alike."""
 
     blanks: tuple[str, ...] = ()
     spellings: tuple[tuple[str, str], ...] = ()
+    percent: Percent | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +59,7 @@ class Source:
     name: str = "the table"
     # Whether text is as someone typed it, and so may stand for numbers, dates or blanks.
     typed_by_hand: bool = False
+    workbook: bool = False
     options: FileOptions = USUAL
     # What 1,234 means, in a column where nothing else shows it.
     marks: Marks = field(default_factory=lambda: POINT)

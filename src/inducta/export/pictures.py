@@ -88,8 +88,7 @@ def _readable_depth(tree: Tree) -> int:
 class _Painter:
     def __init__(self, tree: Tree) -> None:
         self._tree, self._answers = tree, answer_texts(tree)
-        counts = tree.trained_votes() if tree.regression else tree.counts * (tree.rows > 0)[:, None]
-        self._counts = tree.by_node(counts)
+        self._counts = tree.by_node(tree.trained_counts())
         self._rows, self._leaves = (
             tree.by_node(own).astype(np.int64) for own in (tree.rows, np.ones(tree.size))
         )

@@ -126,11 +126,15 @@ class Decider(ABC):
         """Each class's share of the training rows in each row's outcome."""
         return self.probabilities.take(self.outcomes(columns, n_rows, threads), axis=0)
 
+    def trained_counts(self) -> Array:
+        """The counts, but zero where no row came. Like them, moments can be added up."""
+        figures = moments(self.counts, self.counts[0, 1]) if self.regression else self.counts
+        counts: Array = figures * (self.rows > 0)[:, None]
+        return counts
+
     def trained_votes(self) -> Array:
-        """The same weights, but zero where no row came. Like them, moments can be added up."""
-        if self.regression:
-            return moments(self.counts, self.counts[0, 1]) * (self.rows > 0)[:, None]
-        votes: Array = self.counts * self.class_weights * (self.rows > 0)[:, None]
+        """The same, with the classes' weights."""
+        votes: Array = self.trained_counts() * self.class_weights
         return votes
 
 

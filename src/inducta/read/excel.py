@@ -63,7 +63,12 @@ class Sheet:
         frame = without_foot(data_rows(frame, header, self.name), self.name, marks, whole=True)
         kept = [own for own, cell in zip(frame, header.written, strict=True) if cell or own.count()]
         return source_of(
-            pl.DataFrame(kept), self.name, typed_by_hand=True, options=options, marks=marks
+            pl.DataFrame(kept),
+            self.name,
+            typed_by_hand=True,
+            workbook=True,
+            options=options,
+            marks=marks,
         )
 
     def as_text(self) -> Text:

@@ -159,3 +159,15 @@ def test_the_commands(cli, command, data, tmp_path):
     assert result["size"] == flat(inducta.load(model)).size
     assert "physician-fee-freeze = y (+" in cli("predict", model, table, "--why", "--proba").out
     assert json.loads(cli("evaluate", model, table, "--json").out)["accuracy"] > 0.95
+
+
+@pytest.mark.parametrize("balance", [False, True])
+def test_the_scale_of_the_weights_does_not_matter(compiled, balance):
+    random = np.random.default_rng(0)
+    x = random.normal(size=(400, 3))
+    table = pl.DataFrame(x).with_columns(y=x[:, 0] + x[:, 1] > 1, w=random.random(400) + 0.5)
+    small, large = (
+        learn_perceptron(table.with_columns(pl.col("w") * own), "y", weight="w", balance=balance)
+        for own in (1, 2**20)
+    )
+    assert small.weights.tolist() == large.weights.tolist()

@@ -127,3 +127,17 @@ def test_columns_of_many_categories_do_not_crowd_out_the_others(compiled, rows, 
     plain = evaluate(learn_tree(taught, ignore=words), held).accuracy
     assert evaluate(learn_tree(taught), held).accuracy > plain - 0.05
     assert learn_tree(taught, ignore=["a", "b"]).n_leaves < 20
+
+
+@pytest.mark.parametrize("options", [{}, {"max_depth": 4, "prune": "none"}, {"max_leaves": 6}])
+def test_remembering_rollouts_changes_no_tree(monkeypatch, compiled, options):
+    table = random_table(3, rows=600)
+    remembering = learn_tree(table, "y", **options)
+    monkeypatch.setattr("inducta.learn.tree.rollouts._WORTH_KEEPING", 10**9)
+    assert str(learn_tree(table, "y", **options)) == str(remembering)
+
+
+def test_a_long_table_still_shows_columns_that_matter_only_together(compiled):
+    x = np.random.default_rng(0).integers(2, size=(8_000, 12))
+    table = pl.DataFrame(x).with_columns(y=x[:, 3] ^ x[:, 7])
+    assert learn_tree(table, "y").n_leaves == 4

@@ -13,6 +13,7 @@ ALGORITHMS = ["auto", "id3", "cls", "c45", "cart"]
 @pytest.mark.parametrize("seed", range(3))
 def test_plain_and_compiled_kernels_agree(monkeypatch, algorithm, seed):
     table, texts = random_table(seed, rows=70 if algorithm == "auto" else 300), []
+    monkeypatch.setattr("inducta.learn.tree.build.expect", id)  # so that one run changes midway
     for budget in (float("inf"), 5_000, -1):
         monkeypatch.setattr(kernel._Process, "budget", budget)
         texts.append(str(learn_tree(table, "y", algorithm=algorithm)))

@@ -10,11 +10,13 @@ from inducta.core.events import notice
 from inducta.data.cells.blanks import Parsed, blank_out, parsed, sample_of, tidy
 from inducta.data.cells.dates import are_dates, parse_dates
 from inducta.data.cells.numbers import are_numbers, parse_numbers, plain_numbers
+from inducta.data.cells.percentages import percent_form
 from inducta.data.cells.plain import plain_columns
 from inducta.data.cells.spellings import usual_spellings
+from inducta.data.encoding import kind_of
 from inducta.data.options import Spellings
-from inducta.data.schema import spell
-from inducta.data.source import Cells, Source, Wording
+from inducta.data.schema import Kind, spell
+from inducta.data.source import Cells, Source, Wording, as_series
 
 # Each distinct word is looked at only once, unless there are more than this many.
 _MOST_WORDS = 1_000_000
@@ -33,7 +35,9 @@ def infer_types(
     """
     columns, worded, blank_words, repairs = dict[str, Cells](), [], set[str](), list[Repair]()
     plain = plain_columns(source) if source.typed_by_hand else {}
+    wordings = {}
     for name, cells in source.columns.items():
+        written, dressed = cells, False
         if name in plain:
             cells = plain[name]
         elif isinstance(cells, pl.Series) and cells.dtype == pl.String:
@@ -46,14 +50,17 @@ def infer_types(
                     raise
             if typed:
                 repairs += _repairs(cells, typed)
+                dressed = typed.repaired is not None
                 cells, blank_words = typed.values, blank_words | typed.blank_words
             elif not only_if_sure and (source.typed_by_hand or source.options.spellings == "merge"):
                 worded.append(name)
                 continue
+        if (dressed or source.workbook) and kind_of(cells) is Kind.NUMBER and cells is not written:
+            form = percent_form(as_series(written), as_series(cells), source.workbook)
+            wordings[name] = Wording(percent=form)
         columns[name] = finish(name, cells)
     report_repairs(repairs)
 
-    wordings = {}
     for name in worded:
         cells, wordings[name] = _as_words(
             source.series(name), blank_words, source.options.spellings

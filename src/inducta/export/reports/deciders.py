@@ -80,7 +80,7 @@ def _in_training(model: Decider) -> Scores | Misses:
         mean = model.means[0] + whole[0, 1] / weight
         return Misses(weight, mean, variance, squared, np.nan, rows, method)
     confusion = np.zeros((model.counts.shape[1],) * 2)
-    np.add.at(confusion, model.labels, model.counts * (model.rows > 0)[:, None])
+    np.add.at(confusion, model.labels, model.trained_counts())
     return Scores(model.target.categories, confusion.T, rows, None, method)
 
 

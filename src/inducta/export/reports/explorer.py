@@ -24,7 +24,7 @@ _MOST_CHOICES = 50
 
 def explorer(model: Decider, phrase: Phraser) -> Widget:
     """The nodes in reading order. Rules are the children of one root."""
-    votes = model.trained_votes() if model.regression else model.counts * (model.rows > 0)[:, None]
+    votes = model.trained_counts()
     if isinstance(model, Tree):
         order, nodes = zip(*_branches(model), strict=True)
         votes = model.by_node(votes)[list(order)]

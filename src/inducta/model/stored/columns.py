@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import numpy as np
 from msgspec import Meta, Struct
 
-from inducta.data.schema import BLANK_KEY, Attribute, Kind
+from inducta.data.schema import BLANK_KEY, Attribute, Kind, Percent
 from inducta.model.decider import Decider
 from inducta.model.stored.parts import FORMAT, VERSION, Header, Index, require
 
@@ -32,6 +32,7 @@ class StoredColumn(Struct, omit_defaults=True):
     categories: list[str | bool | int | float] = []
     blanks: list[str] = []
     spellings: dict[str, str] = {}
+    percent: Percent | None = None
 
 
 class Outcome(Struct, gc=False):
@@ -108,7 +109,8 @@ def loaded_thresholds(attribute: Attribute, cuts: Sequence[float], place: str) -
 def stored_column(own: Attribute) -> StoredColumn:
     """An attribute, ready to write."""
     categories: list[Any] = list(own.categories)
-    return StoredColumn(own.name, own.kind, categories, list(own.blanks), dict(own.spellings))
+    wording = list(own.blanks), dict(own.spellings), own.percent
+    return StoredColumn(own.name, own.kind, categories, *wording)
 
 
 def loaded_column(column: StoredColumn) -> Attribute:
@@ -117,5 +119,5 @@ def loaded_column(column: StoredColumn) -> Attribute:
     sound = len(set(values)) == len(values) and len(set(map(type, values))) <= 1
     require(sound, f"the categories of {column.name!r} are repeated, or of mixed types")
     require(set(column.spellings.values()) <= set(values), "a spelling has no category")
-    wording = tuple(column.blanks), tuple(column.spellings.items())
+    wording = tuple(column.blanks), tuple(column.spellings.items()), column.percent
     return Attribute(column.name, column.kind, tuple(values), *wording)
