@@ -39,6 +39,24 @@ def share_of(cell: int, targets: Array, scale: Array) -> float:
 
 
 @helper
+def greatest_gain(
+    rows: Array, weights: Array, targets: Array, counts: Any, node_weight: float
+) -> float:
+    """What the best of all splits of a few rows gains. It parts low targets from high ones."""
+    greatest, mean = 0.0, counts.total[1] / node_weight
+    for highest in rows:
+        n_left = n_right = excess = 0.0
+        for cell in rows:
+            low = targets[cell & PLACE_MASK] <= targets[highest & PLACE_MASK]
+            weight = weight_of(cell, weights)
+            n_left, n_right = n_left + low * weight, n_right + (not low) * weight
+            excess += low * weight * (share_of(cell, targets, counts.scale) - mean)
+        if n_right:
+            greatest = max(greatest, 2 * node_weight * excess * excess / (n_left * n_right))
+    return greatest
+
+
+@helper
 def as_classes(
     cells: Array, weights: Array, targets: Array, scale: Array, out: Array, out_weights: Array
 ) -> int:

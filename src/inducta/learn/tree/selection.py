@@ -17,11 +17,12 @@ from inducta.learn.tree.cells import (
 )
 from inducta.learn.tree.cuts import score_threshold
 from inducta.learn.tree.impurity import TIE, Measure
-from inducta.learn.tree.quantities import as_classes, share_of
+from inducta.learn.tree.quantities import as_classes, greatest_gain, share_of
 from inducta.learn.tree.ranking import Table
 from inducta.learn.tree.state import Counts, Groups, Rules, Tallies
 
 NO_COLUMN = -1
+_FEW_QUANTITIES = 8
 
 
 @helper
@@ -47,7 +48,10 @@ def score_columns(
     # With fewer rows than tallies, it is quicker to sort the rows than to visit every tally.
     few_rows = 2 * len(rows) * table.ranks.shape[1] < table.offsets[-1] * len(counts.classes)
     to_beat, tallied_from, tallied_to = -node_weight, 0, 0
-    settled = False
+    # Once a column gains all that any could, the rest can only tie, and a tie goes to the first.
+    settled, ceiling = False, node_cost
+    if len(table.targets) and len(rows) <= _FEW_QUANTITIES:
+        ceiling = greatest_gain(rows, table.weights, table.targets, counts, node_weight)
     for column in range(first, stop):
         layout, candidate = table.layout[column], candidates[column]
         slot, blank_rank = layout["slot"], layout["n_values"]
@@ -103,8 +107,7 @@ def score_columns(
                 candidate["high"] = high & PLACE_MASK if layout["wide"] else rank_of(high)
         if candidate["n_branches"] and not rules.score_all:
             to_beat = max(to_beat, candidate["gain"])
-            # Two rows part in only one way, and a tie goes to the first column.
-            settled = len(rows) == 2 and not (tallied_to or rules.penalise_cuts)
+            settled = to_beat > ceiling - TIE * node_weight / 2 and not tallied_to
 
 
 @helper
