@@ -9,7 +9,6 @@ import polars as pl
 
 from inducta.core.arrays import Array
 from inducta.core.errors import InputError, counted, not_found
-from inducta.core.kernel import expect
 from inducta.core.limits import MAX_PURCHASES, check_limit
 from inducta.core.parts import Parts, one_part
 from inducta.data.cells.blanks import tidy
@@ -21,9 +20,6 @@ from inducta.data.schema import spell
 
 Layout = Literal["lines", "orders", "one-hot", "table"]
 Item = str | int
-
-# In microseconds of plain Python for each purchase.
-_WORK_OF_MINING = 15
 
 
 @dataclass(frozen=True)
@@ -135,7 +131,6 @@ def from_purchases(
     check_limit(
         "baskets and purchases", n_baskets + len(owners), MAX_PURCHASES, "Mine a sample of them."
     )
-    expect(_WORK_OF_MINING * len(owners))
     labels, codes = items
     if len(codes) and codes.min() < 0:
         owners, codes = owners[codes >= 0], codes[codes >= 0]

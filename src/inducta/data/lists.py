@@ -59,7 +59,7 @@ class Lists(NamedTuple):
         """For each code, the lists that hold it, in order."""
         starts = starts_of(self.tally(n_codes))
         holders = np.empty(len(self.codes), np.int32)
-        _transpose.sized(len(self.codes))(self, starts.copy(), holders)
+        _transpose.sized(2 * len(self.codes))(self, starts.copy(), holders)
         return Lists(starts, holders)
 
     def series(self, labels: pl.Series) -> pl.Series:

@@ -14,6 +14,7 @@ from inducta.core.arrays import Array
 from inducta.core.bits import GOLDEN
 from inducta.core.errors import InputError
 from inducta.core.events import Tally, announce
+from inducta.core.kernel import expect
 from inducta.core.limits import MAX_PURCHASES, check_limit
 from inducta.core.parts import AT_ONCE, Crew, Parts, held, one_part
 from inducta.data.baskets import (
@@ -37,6 +38,8 @@ _EACH_PURCHASE, _EACH_BASKET = 24, 80
 # A cluster's cores get a part each, unless that would leave one with fewer purchases than this.
 _WORTH_A_PART = 2_000_000
 _MOST_PARTS = 20_000
+# In microseconds of plain Python for each purchase.
+_WORK_OF_MINING = 15
 
 type Read = tuple[list[Baskets], Tally]
 
@@ -71,6 +74,7 @@ def open_baskets(source: Any, options: Options, crew: Crew, memory: float) -> An
     summaries = _summarised(read, name)
     items, reading = _all_items(summaries), summaries[0].reading
     n_parts = _n_parts(summaries, crew, memory)
+    expect(_WORK_OF_MINING * sum(own.n_purchases for own in summaries))
 
     baskets: AnyBaskets
     if n_parts == len(summaries) == 1 and not crew.remote:

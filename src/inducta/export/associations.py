@@ -1,6 +1,7 @@
 """Itemsets, rules and recommendations, as frames and as text."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -176,8 +177,8 @@ def rule_measures(rules: RuleTable) -> dict[str, Array]:
 
 def set_texts(sets: Lists, items: pl.Series) -> list[str]:
     """Each set's items, parted by commas."""
-    labels = items.gather(sets.codes).to_list()
-    return [items_text(labels[start:end]) for start, end in pairwise(sets.starts.tolist())]
+    labels = list(map(cache(value_text), items.gather(sets.codes).to_list()))
+    return [", ".join(labels[start:end]) for start, end in pairwise(sets.starts.tolist())]
 
 
 def _rule_texts(rules: RuleTable) -> list[str]:

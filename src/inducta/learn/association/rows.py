@@ -50,7 +50,7 @@ def make_rows(baskets: Lists, n_items: int, ranked: Array) -> Rows:
     holders, starts = contents.transposed(len(ranked)), contents.starts + np.arange(n_rows + 1)
     cells = np.empty(starts[-1] + 1, np.int32)
     cells[starts] = np.append(-weights[:n_rows], -1)
-    _fill.sized(len(cells))(holders, np.repeat(starts.astype(np.int32), 2), cells)
+    _fill.sized(2 * len(cells))(holders, np.repeat(starts.astype(np.int32), 2), cells)
     counts = baskets.tally(n_items)[ranked]
     return Rows(cells, holders, counts, n_rows, baskets.size, int(contents.lengths.max(initial=0)))
 

@@ -64,23 +64,22 @@ class Compact:
             weights = self.data.counts_with(self.class_weights)
             pruner = Pruner(self.data.n_classes, weights, self._n_values())
             prices, effort, budget = pruner.settle(greedy), _BY_DEFAULT, _BUDGET
+        prune = pruner.prune if pruner else at_prices
+
+        def cost(draft: Draft) -> float:
+            nodes = prune(draft.copy(), prices).nodes
+            return float(least_costs(nodes, prices(nodes))[0])
+
         if lookahead := self._lookahead(greedy, prices, effort, budget):
-            grown, lookahead = self._searched(greedy, lookahead)
+            # On a long table, the full search follows only if a brief one shows that it would pay.
+            full, brief = lookahead, len(self.data) >= _LONG and settings.prune != "none"
+            lookahead = full.with_effort(_BRIEF) if brief else full
+            grown = self.grow(self.data, None, lookahead)
+            if brief and cost(grown) < (1 - _PROMISING) * cost(greedy):
+                grown, lookahead = self.grow(self.data, None, full), full
         if recorder:
             self.grow(self.data, recorder, lookahead)
-        return (pruner.prune if pruner else at_prices)(grown.copy(), prices, recorder), grown
-
-    def _searched(self, greedy: Draft, full: Lookahead) -> tuple[Draft, Lookahead]:
-        """On a long table, the full search follows only if a brief one shows that it would pay."""
-        if len(self.data) >= _LONG and self.settings.prune != "none":
-            brief = full.with_effort(_BRIEF)
-            grown = self.grow(self.data, None, brief)
-            before, after = (
-                least_costs(own.nodes, full.prices(own.nodes))[0] for own in (greedy, grown)
-            )
-            if after > (1 - _PROMISING) * before:
-                return grown, brief
-        return self.grow(self.data, None, full), full
+        return prune(grown.copy(), prices, recorder), grown
 
     def _of_size(self, greedy: Draft, most: int, recorder: Recorder | None) -> tuple[Draft, Draft]:
         """Search at prices around the one that gives the size, and keep the best tree of any."""

@@ -21,6 +21,8 @@ from inducta.model.steps import ChiSquared, Outcome
 
 # A node of more cells than this is grown a step at a time even on one thread, to report progress.
 _LARGE = 20_000_000
+# About how many times over a search visits the cells.
+_TRIALS = 10
 
 
 @dataclass
@@ -39,7 +41,7 @@ class Grower:
 
     def grow(self) -> Draft:
         """The unpruned tree."""
-        cells = len(self.data) * len(self.data.columns)
+        cells = len(self.data) * len(self.data.columns) * (_TRIALS if self.lookahead else 1)
         with (
             Workers(self.settings.threads, cells) as workers,
             progress("Growing a tree", len(self.data)) as report,
