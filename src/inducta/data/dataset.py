@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from inducta.core.arrays import Array
+from inducta.core.arrays import Array, pieces
 from inducta.data.schema import BLANK_CODE, BLANK_KEY, Attribute, Kind, spell
+
+_ROWS_AT_A_TIME = 2**18
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,16 +143,21 @@ class Dataset:
             return (
                 np.bincount(cells, self.weights, math.prod(shape)).astype(np.float64).reshape(shape)
             )
-        weights, values = (
-            np.ones(len(self)) if self.weights is None else self.weights,
-            self.target.values,
-        )
-        totals, means = np.bincount(groups, weights, n_groups), np.zeros(n_groups)
-        shares = weights / totals[groups]
+        values, totals = self.target.values, np.bincount(groups, self.weights, n_groups)
+        means = np.zeros(n_groups)
+
+        def mean_offset(power: int) -> Array:
+            """A piece at a time, since a long table has no room for more arrays of its length."""
+            sums = np.zeros(n_groups)
+            for rows in pieces(len(self), max(n_groups, _ROWS_AT_A_TIME)):
+                own = groups[rows]
+                shares = (1 if self.weights is None else self.weights[rows]) / totals[own]
+                sums += np.bincount(own, shares * (values[rows] - means[own]) ** power, n_groups)
+            return sums
+
         means[groups] = values  # so that equal values have just that mean
-        means += np.bincount(groups, shares * (values - means[groups]), n_groups)
-        variances = np.bincount(groups, shares * (values - means[groups]) ** 2, n_groups)
-        return np.column_stack([totals, means, variances])
+        means += mean_offset(1)
+        return np.column_stack([totals, means, mean_offset(2)])
 
     def take(self, rows: Array) -> Dataset:
         """The same columns, with only these rows."""

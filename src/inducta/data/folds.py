@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from inducta.core.arrays import Array, pieces
+from inducta.core.bits import GOLDEN
 from inducta.data.dataset import Dataset
 
 # From so many rows, a single fold already measures accuracy to a few tenths of a point.
@@ -61,4 +62,4 @@ def _mix(digest: Array, values: Array) -> None:
     digest ^= values.view(np.uint64)
     for _ in range(2):
         digest ^= digest >> np.uint64(32)
-        digest *= np.uint64(0x9E37_79B9_7F4A_7C15)  # 2**64 over the golden ratio
+        digest *= GOLDEN

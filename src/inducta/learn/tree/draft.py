@@ -58,9 +58,9 @@ class Draft:
         """The node in which each training row ends."""
         leaves = np.flatnonzero(self.nodes["n_children"] == 0)
         leaves = leaves[np.argsort(self.nodes["start"][leaves], kind="stable")]
-        reached = np.empty(len(self.rows), np.int64)
+        reached = np.empty(len(self.rows), np.int32)
         sizes = self.nodes["end"][leaves] - self.nodes["start"][leaves]
-        reached[self.rows & PLACE_MASK] = np.repeat(leaves, sizes)
+        reached[self.rows & PLACE_MASK] = np.repeat(leaves.astype(np.int32), sizes)
         return reached
 
     def finished(self, data: Dataset, class_weights: Array, algorithm: str) -> Tree:

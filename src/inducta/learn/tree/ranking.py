@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inducta.core.arrays import Array
+from inducta.core.arrays import Array, frozen
 from inducta.core.kernel import helper, kernel
 from inducta.core.threads import Workers
 from inducta.data.binning import Binned
@@ -92,7 +92,7 @@ def rank_columns(
         ranks=_interleave(narrow, n, workers),
         offsets=np.cumsum([0] + [column.n_values + 1 for column in narrow], dtype=np.int64),
         weights=np.empty(0) if weights is None else np.array(weights, np.float64),
-        targets=np.array(data.target.values if data.regression else (), np.float64),
+        targets=frozen(np.asarray(data.target.values if data.regression else (), np.float64)),
         numbers=_close_numbers(data, layout, workers) if quinlan else np.empty(0),
         branch_of=np.empty(n, np.uint16),
     )
