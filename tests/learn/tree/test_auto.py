@@ -6,6 +6,7 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier
 
 from inducta import cross_validate, evaluate, learn_rules, learn_tree, read_table
+from inducta.learn.tree import lookahead
 from tests.support.tables import random_table
 
 LEARNERS = [learn_tree, learn_rules]
@@ -141,3 +142,18 @@ def test_a_long_table_still_shows_columns_that_matter_only_together(compiled):
     x = np.random.default_rng(0).integers(2, size=(8_000, 12))
     table = pl.DataFrame(x).with_columns(y=x[:, 3] ^ x[:, 7])
     assert learn_tree(table, "y").n_leaves == 4
+
+
+def test_a_split_by_hand_is_not_searched_once_its_rows_are_divided(monkeypatch, compiled):
+    """Its columns are then out of order, which the kernel does not check."""
+    x = np.random.default_rng(0).random((600, 3))
+    table = pl.DataFrame(x, ["a", "b", "c"]).with_columns(y=x.sum(axis=1) > 1.5)
+    depths, search = [], lookahead.best_trials
+
+    def watched(rollouts, rows, nodes, effort):
+        depths.extend(nodes["depth"].tolist())
+        return search(rollouts, rows, nodes, effort)
+
+    monkeypatch.setattr(lookahead, "best_trials", watched)
+    assert str(learn_tree(table, "y", split="c")).startswith("c ")
+    assert min(depths) == 1

@@ -86,10 +86,10 @@ class Lookahead:
         rollouts = Rollouts(
             sprout.measure, rules, sprout.n_classes, self.prices, sprout.workers, self._known
         )
-        nodes = sprout.sapling.nodes[self._unsearched]
-        nodes["n_children"] = 0
-        _, best = best_trials(rollouts, sprout.table, nodes, self._effort)
-        self._best, self._unsearched = dict(zip(self._unsearched, best, strict=True)), []
+        # A node that was split by hand may be divided already, and its rows out of order.
+        ready = [index for index in self._unsearched if not sprout.children(index)]
+        _, best = best_trials(rollouts, sprout.table, sprout.sapling.nodes[ready], self._effort)
+        self._best, self._unsearched = dict(zip(ready, best, strict=True)), []
 
 
 def best_trials(
